@@ -1,0 +1,1 @@
+"""The service: pages, API and command line over the same services."""

@@ -1,0 +1,1 @@
+"""The Celery application, whose tasks run the jobs of `app`."""
