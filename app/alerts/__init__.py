@@ -1,0 +1,1 @@
+"""Telling people and programs of new appearances: webhooks, e-mail and chat."""

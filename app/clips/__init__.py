@@ -1,0 +1,1 @@
+"""MP4 clips and reels, and the links that share them."""

@@ -1,0 +1,1 @@
+"""Segments and reports as files: CSV, JSON, RTTM and WebVTT."""

@@ -1,0 +1,1 @@
+"""An Atom feed of each speaker's appearances."""

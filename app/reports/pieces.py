@@ -1,0 +1,59 @@
+"""A show's counted segments as packed arrays, cut at quarter hours and summed.
+
+    segment        |-----------------------|
+    quarters   ....:.......:.......:.......:...      a piece lies within one quarter
+    pieces         |-------|-------|-------|
+
+The layouts are stored in the database, so they change only with a migration.
+"""
+
+from datetime import datetime
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.reports.clock import QUARTER_MS, UNDATED, epoch_ms
+
+Records = NDArray[np.void]
+
+SEGMENT = np.dtype([
+    ("id", "<i8"),
+    ("speaker", "<i4"),
+    ("start_ms", "<i4"),
+    ("end_ms", "<i4"),
+    ("confidence", "<f4"),
+    ("confirmed", "?"),
+])
+TOTAL = np.dtype([("quarter", "<i4"), ("speaker", "<i4"), ("confirmed_ms", "<i4"), ("automatic_ms", "<i4")])
+
+
+def split(segments: Records, aired_at: datetime | None) -> tuple[Records, Records]:
+    """Cut segments at every quarter hour: the pieces (SEGMENT), and the time of each (TOTAL)."""
+    pieces = segments
+    quarters = np.full(len(segments), UNDATED)
+    if aired_at is not None:
+        first, lead_ms = divmod(epoch_ms(aired_at), QUARTER_MS)
+        opening = (segments["start_ms"] + lead_ms) // QUARTER_MS
+        counts = (segments["end_ms"] + lead_ms - 1) // QUARTER_MS - opening + 1
+        pieces = np.repeat(segments, counts)
+        steps = np.repeat(opening - (np.cumsum(counts) - counts), counts) + np.arange(len(pieces))
+        pieces["start_ms"] = np.maximum(pieces["start_ms"], steps * QUARTER_MS - lead_ms)
+        pieces["end_ms"] = np.minimum(pieces["end_ms"], (steps + 1) * QUARTER_MS - lead_ms)
+        quarters = first + steps
+    times = np.empty(len(pieces), TOTAL)
+    lengths = pieces["end_ms"] - pieces["start_ms"]
+    times["quarter"], times["speaker"] = quarters, pieces["speaker"]
+    times["confirmed_ms"] = lengths * pieces["confirmed"]
+    times["automatic_ms"] = lengths * ~pieces["confirmed"]
+    return pieces, times
+
+
+def totals_of(segments: Records, aired_at: datetime | None) -> Records:
+    """Each speaker's time in each quarter hour (TOTAL), in order of time."""
+    _, times = split(segments, aired_at)
+    keys = (times["quarter"].astype(np.int64) << 32) + times["speaker"]
+    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+    totals = times[firsts]
+    for column in ("confirmed_ms", "automatic_ms"):
+        totals[column] = np.bincount(places, times[column], len(totals))
+    return totals
