@@ -1,0 +1,189 @@
+"""What a file holds, read from its headers, or why it cannot be used."""
+
+import json
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from celebvoices.errors import MediaError
+from celebvoices.media import limits
+from celebvoices.media.process import CONFINED, Node, run, source, started, url
+
+# Broadcast streams have no index, and their timestamps may jump or start again.
+_JUMPING = {"mpegts", "mpeg", "ogg"}
+# A stream that starts late has no parameters within the 5 seconds that ffmpeg reads by default.
+_LONG_LOOK: dict[str, object] = {"analyzeduration": 900 * 10**6, "probesize": 2 * 10**9}
+_PLAYLIST = re.compile(rb"#EXTM3U|ffconcat|\[playlist\]|<MPD|<asx|<smil|<playlist|^file\s", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Track:
+    """An audio track. `number` counts the file's audio tracks from 1, as users do."""
+
+    number: int
+    codec: str
+    channels: int
+    layout: str | None
+    language: str | None
+    title: str | None
+    seconds: float | None
+    commentary: bool
+
+    @property
+    def selector(self) -> str:
+        return f"a:{self.number - 1}"
+
+    @property
+    def label(self) -> str:
+        """For example "Track 2 (por, stereo)"."""
+        layout = {1: "mono", 2: "stereo", 6: "5.1"}.get(self.channels, f"{self.channels} channels")
+        return f"Track {self.number} ({', '.join(filter(None, [self.title, self.language, layout]))})"
+
+
+@dataclass(frozen=True)
+class Video:
+    """The moving picture; cover art is not one."""
+
+    selector: str
+    codec: str
+    pixel_format: str
+    width: int
+    height: int
+    interlaced: bool
+
+
+@dataclass(frozen=True)
+class Media:
+    """A file that has audio and is within the limits. `seconds` is what it claims, and may be wrong."""
+
+    path: Path
+    size_bytes: int
+    container: str
+    seconds: float | None
+    tracks: tuple[Track, ...]
+    video: Video | None
+    warnings: str
+    options: dict[str, object] = field(default_factory=dict)
+
+    @property
+    def may_jump(self) -> bool:
+        return self.container in _JUMPING
+
+    def open(self, **options: object) -> Node:
+        return source(self.path, **self.options, **options)
+
+    def track(self, number: int) -> Track:
+        for track in self.tracks:
+            if track.number == number:
+                return track
+        choices = ", ".join(track.label for track in self.tracks)
+        raise MediaError(f"The file has no audio track {number}. It has: {choices}.")
+
+
+def probe(path: Path) -> Media:
+    """Read the headers, or raise `MediaError`: empty, not media, a playlist, no audio or past a limit."""
+    try:
+        size_bytes = path.stat().st_size
+        limits.check_size(size_bytes)
+        with path.open("rb") as file:
+            head = file.read(512)
+    except OSError as error:
+        raise MediaError(f"The file cannot be read: {error.strerror}.") from None
+
+    options: dict[str, object] = {}
+    report = ffprobe(path, CONFINED)
+    if "format" not in report:
+        raise MediaError(_why_unreadable(head, report["log"]))
+    if not (audio := _streams(report, "audio")) or not all(stream.get("channels") for stream in audio):
+        options = _LONG_LOOK
+        report = ffprobe(path, CONFINED | options)
+
+    media = Media(
+        path=path,
+        size_bytes=size_bytes,
+        container=report["format"]["format_name"].split(",")[0],
+        seconds=_seconds(report["format"]),
+        tracks=_tracks(report),
+        video=_video(report),
+        warnings=report["log"],
+        options=options,
+    )
+    if media.video:
+        limits.check_picture(media.video.width, media.video.height)
+    if not media.tracks:
+        raise MediaError("The file has no audio. Use a copy of the recording that has its sound.")
+    if media.may_jump and (media.seconds or 0) > limits.MAX_SECONDS:
+        media = replace(media, seconds=_measure(media))
+    limits.check_length(media.seconds or 0)
+    return media
+
+
+def ffprobe(path: Path, options: dict[str, Any]) -> dict[str, Any]:
+    """ffprobe's report, with its warnings under "log". An unreadable file's has no "format"."""
+    flags = [text for name, value in options.items() for text in (f"-{name}", str(value))]
+    show = ["-v", "warning", "-of", "json", "-show_format", "-show_streams"]
+    with started(["ffprobe", *flags, *show, url(path)]) as process:
+        output = b"".join(process.chunks())
+        report = json.loads(output.decode(errors="replace")) if process.succeeded() else {}
+        return {**report, "log": process.log()}
+
+
+def _why_unreadable(head: bytes, log: str) -> str:
+    if _PLAYLIST.search(head):
+        return "The file is a playlist, which only points to other files. Use the recording itself."
+    if head[4:8] == b"ftyp" and "moov atom not found" in log:
+        return (
+            "The recording was cut off before its index (the MP4 moov atom) was written, so none of it "
+            "can be read. Copy or export it again."
+        )
+    return "The file is not audio or video in a known format. Use a recording such as MP4, MKV, TS or MP3."
+
+
+def _measure(media: Media) -> float:
+    """The length with jumps closed, from packets alone; stops once it is past the limit."""
+    times = [0.0]
+    packets = media.open()[media.tracks[0].selector].output(
+        "-", f="null", c="copy", t=limits.MAX_SECONDS + 60
+    )
+    run(packets, failure="The file cannot be read", progress=times.append)
+    return times[-1]
+
+
+def _streams(report: dict[str, Any], kind: str) -> list[dict[str, Any]]:
+    return [stream for stream in report.get("streams", []) if stream.get("codec_type") == kind]
+
+
+def _seconds(entry: dict[str, Any]) -> float | None:
+    return float(entry["duration"]) if "duration" in entry else None
+
+
+def _tracks(report: dict[str, Any]) -> tuple[Track, ...]:
+    return tuple(
+        Track(
+            number=number,
+            codec=stream["codec_name"],
+            channels=stream["channels"],
+            layout=stream.get("channel_layout"),
+            language=None if (language := stream.get("tags", {}).get("language")) == "und" else language,
+            title=stream.get("tags", {}).get("title"),
+            seconds=_seconds(stream),
+            commentary=any(stream["disposition"].get(kind) for kind in ("comment", "visual_impaired")),
+        )
+        for number, stream in enumerate(_streams(report, "audio"), 1)
+        if stream.get("channels") and "codec_name" in stream
+    )
+
+
+def _video(report: dict[str, Any]) -> Video | None:
+    for index, stream in enumerate(_streams(report, "video")):
+        if stream.get("width") and "codec_name" in stream and not stream["disposition"].get("attached_pic"):
+            return Video(
+                selector=f"v:{index}",
+                codec=stream["codec_name"],
+                pixel_format=stream.get("pix_fmt", ""),
+                width=stream["width"],
+                height=stream["height"],
+                interlaced=stream.get("field_order") in {"tt", "bb", "tb", "bt"},
+            )
+    return None

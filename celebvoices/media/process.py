@@ -1,0 +1,158 @@
+"""Running ffmpeg: confined to the one file it is given, and never waited on for ever."""
+
+import os
+import re
+import select
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from errno import ENOSPC
+from pathlib import Path
+from typing import IO, Any, TypeAlias
+
+import ffmpeg
+
+from celebvoices.errors import CelebvoicesError, MediaError
+
+Node: TypeAlias = Any  # a stream or an output of ffmpeg-python, which has no types
+Progress: TypeAlias = Callable[[float], object]  # takes the seconds done; may raise to cancel
+
+STALL_SECONDS = 120
+
+# Only demuxers that keep to their own file: a playlist named .mp4 would read its neighbours.
+CONTAINERS = (
+    "aac,ac3,aiff,amr,ape,asf,au,avi,caf,dts,dv,eac3,flac,flv,gxf,h264,hevc,loas,lxf,m4v,matroska,mov,mp3,"
+    "mpeg,mpegts,mpegvideo,mxf,nistsphere,nut,ogg,rm,truehd,w64,wav,wtv,wv"
+)
+CONFINED = {"protocol_whitelist": "file", "format_whitelist": CONTAINERS}
+
+
+def url(path: Path) -> str:
+    """A spelling of `path` that ffmpeg cannot take for an option or a protocol."""
+    return f"file:{path.absolute()}"
+
+
+def source(path: Path, **options: object) -> Node:
+    return ffmpeg.input(url(path), **{**CONFINED, **options})
+
+
+def command(*outputs: Node, log_level: str = "warning") -> list[str]:
+    arguments = ffmpeg.merge_outputs(*outputs).get_args()
+    return ["ffmpeg", "-nostdin", "-hide_banner", "-nostats", "-y", "-v", log_level, *arguments]
+
+
+class Process:
+    """A running ffmpeg or ffprobe. Its log goes to a file, so that a noisy input cannot block it."""
+
+    def __init__(self, child: subprocess.Popen[bytes], log: IO[bytes]) -> None:
+        assert child.stdin and child.stdout
+        self._child, self._log = child, log
+        self._input, self._output = child.stdin, child.stdout
+
+    def read(self, size: int) -> bytes:
+        """The next `size` bytes of output; fewer only at its end."""
+        parts = []
+        while size and (part := self._read_some(size)):
+            parts.append(part)
+            size -= len(part)
+        return b"".join(parts)
+
+    def chunks(self) -> Iterator[bytes]:
+        """The output as it comes."""
+        while chunk := self._read_some(1 << 16):
+            yield chunk
+
+    def write(self, data: bytes) -> None:
+        """Feed the input; `BrokenPipeError` if the process has ended."""
+        os.set_blocking(self._input.fileno(), False)
+        rest = memoryview(data)
+        while rest:
+            _await(self._input, select.POLLOUT)
+            rest = rest[os.write(self._input.fileno(), rest) :]
+
+    def end_input(self) -> None:
+        self._input.close()
+
+    def log(self) -> str:
+        """The start and the end of what has been logged so far."""
+        file, part = self._log.fileno(), 1 << 15
+        tail_start = max(part, os.fstat(file).st_size - part)
+        return (os.pread(file, part, 0) + os.pread(file, part, tail_start)).decode(errors="replace")
+
+    def succeeded(self) -> bool:
+        """Wait for the end. Being killed or running out of disk says nothing of the file, and raises."""
+        status = self._child.wait()
+        if os.strerror(ENOSPC) in self.log():
+            raise OSError(ENOSPC, os.strerror(ENOSPC))
+        if status < 0 or status == 255:
+            raise ChildProcessError(f"ffmpeg was stopped by a signal (status {status}).")
+        return status == 0
+
+    def check(self, failure: str) -> None:
+        """Wait for the end, and raise `failure` with ffmpeg's reason if it was a bad one."""
+        if not self.succeeded():
+            lines = [
+                line for line in self.log().splitlines() if line.strip() and "Conversion failed" not in line
+            ]
+            reason = (
+                re.sub(r"\[.*? @ 0x\w+\] |file:.*: ", "", lines[-1]).strip() if lines else "no reason given"
+            )
+            raise MediaError(f"{failure} (ffmpeg: {reason}).")
+
+    def _read_some(self, size: int) -> bytes:
+        _await(self._output, select.POLLIN)
+        return os.read(self._output.fileno(), size)
+
+
+def _await(pipe: IO[bytes], event: int) -> None:
+    poll = select.poll()
+    poll.register(pipe, event)
+    if not poll.poll(STALL_SECONDS * 1000):
+        raise MediaError(f"Reading the file made no progress for {STALL_SECONDS} seconds.")
+
+
+@contextmanager
+def started(arguments: Sequence[str]) -> Iterator[Process]:
+    """Start a command, and kill it on leaving if it still runs."""
+    with tempfile.TemporaryFile() as log:
+        try:
+            child = subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log)
+        except FileNotFoundError:
+            raise CelebvoicesError(
+                f"{arguments[0]} is not installed. Install ffmpeg with your system's package manager."
+            ) from None
+        with child:
+            try:
+                yield Process(child, log)
+            finally:
+                child.kill()
+
+
+def run(
+    *outputs: Node, failure: str, progress: Progress = lambda seconds: None, log_level: str = "warning"
+) -> str:
+    """Run ffmpeg to its end, for as long as it advances, and return its log."""
+    with started([*command(*outputs, log_level=log_level), "-progress", "pipe:1"]) as process:
+        follow(process, progress)
+        process.check(failure)
+        return process.log()
+
+
+def follow(process: Process, progress: Progress) -> None:
+    """Pass on the reports of `-progress pipe:1` until they end."""
+    for report in process.chunks():
+        if times := re.findall(rb"out_time_us=(\d+)\n", report):
+            progress(int(times[-1]) / 1e6)
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """A scratch path that becomes `target` if the block succeeds, so that nobody sees half a file."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.with_name(f".{os.urandom(6).hex()}.partial")
+    try:
+        yield partial
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
