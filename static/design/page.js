@@ -1,0 +1,88 @@
+// Behaviour that any page gets from attributes alone, and the few functions that page scripts share.
+
+/** Handle an event on present and future elements that match `selector`. */
+export function on(type, selector, handle) {
+  const listener = (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handle(element, event);
+  };
+  document.addEventListener(type, listener, true);
+}
+
+/** Run `actions[key]` on a key press, unless the user is typing or a dialog is open. */
+export function onKeys(actions) {
+  document.addEventListener("keydown", (event) => {
+    const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+    const typing = event.target.matches("input:not([type=checkbox]), select, textarea");
+    const activating = [" ", "Enter"].includes(event.key) && event.target.matches("a, button, input, summary, video");
+    const modified = event.ctrlKey || event.metaKey || event.altKey;
+    if (!action || typing || activating || modified || document.querySelector("dialog[open]")) return;
+    event.preventDefault();
+    action(event);
+  });
+}
+
+export function toast(text, kind = "info") {
+  const element = Object.assign(document.createElement("div"), { className: `toast ${kind}`, textContent: text });
+  document.querySelector(".toasts").replaceChildren(element);
+  setTimeout(() => element.remove(), kind === "error" ? 12000 : 6000);
+  return element;
+}
+
+on("click", "[data-open]", (button) => document.getElementById(button.dataset.open).showModal());
+on("click", "[data-close]", (button) => button.closest("dialog").close());
+on("click", "[data-print]", () => print());
+on("click", "[data-back]", () => history.back());
+on("click", ".menu :is(a, button)", (item) => item.closest(".menu").hidePopover());
+on("change", "form[data-autosubmit]", (form) => form.requestSubmit());
+
+on("click", "[data-copy]", async (button) => {
+  const { copy } = button.dataset;
+  const text = copy.startsWith("/") ? location.origin + copy : copy;
+  try {
+    await navigator.clipboard.writeText(text);
+    toast("Copied.");
+  } catch {
+    prompt("Copy this:", text); // There is no clipboard on plain HTTP.
+  }
+});
+
+on("click", "[data-theme-switch]", () => {
+  const root = document.documentElement;
+  const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  localStorage.theme = root.dataset.theme = dark ? "light" : "dark";
+});
+
+on("submit", "form[data-confirm]", (form, event) => {
+  const dialog = document.getElementById("confirm");
+  if (dialog.open) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  dialog.querySelector("p").textContent = form.dataset.confirm;
+  const accept = dialog.querySelector("[data-accept]");
+  accept.textContent = event.submitter?.textContent.trim() || "Continue";
+  accept.onclick = () => {
+    form.requestSubmit(event.submitter);
+    dialog.close();
+  };
+  dialog.showModal();
+});
+
+// A menu opens under its button, or above it near the bottom of the window.
+on("beforetoggle", ".menu", (menu, event) => {
+  if (event.newState !== "open") return;
+  const button = document.querySelector(`[popovertarget="${menu.id}"]`).getBoundingClientRect();
+  const { clientWidth, clientHeight } = document.documentElement;
+  const below = button.bottom < clientHeight * 0.6;
+  menu.style.right = `${Math.min(clientWidth - button.right, clientWidth - 260)}px`;
+  menu.style.top = below ? `${button.bottom + 4}px` : "auto";
+  menu.style.bottom = below ? "auto" : `${clientHeight - button.top + 4}px`;
+});
+
+// An ended session must not leave a live page looking merely quiet.
+document.addEventListener("htmx:responseError", ({ detail }) => {
+  if (detail.xhr.status === 401) location.reload();
+  else toast("The page could not be updated. Reload it to see why.", "error");
+});
+
+onKeys({ "/": () => document.querySelector("input[type=search]")?.focus() });
