@@ -58,7 +58,9 @@ class Bands:
 
     @classmethod
     def parse(cls, text: str) -> "Bands":
-        return cls(tuple(sorted({quarter_of_day(start) for start in re.split(r"[,;\s]+", text.strip(",; "))})))
+        return cls(
+            tuple(sorted({quarter_of_day(start) for start in re.split(r"[,;\s]+", text.strip(",; "))}))
+        )
 
     def __str__(self) -> str:
         return ",".join(map(clock_time, self.starts))

@@ -16,14 +16,16 @@ from app.reports.clock import QUARTER_MS, UNDATED, epoch_ms
 
 Records = NDArray[np.void]
 
-SEGMENT = np.dtype([
-    ("id", "<i8"),
-    ("speaker", "<i4"),
-    ("start_ms", "<i4"),
-    ("end_ms", "<i4"),
-    ("confidence", "<f4"),
-    ("confirmed", "?"),
-])
+SEGMENT = np.dtype(
+    [
+        ("id", "<i8"),
+        ("speaker", "<i4"),
+        ("start_ms", "<i4"),
+        ("end_ms", "<i4"),
+        ("confidence", "<f4"),
+        ("confirmed", "?"),
+    ]
+)
 TOTAL = np.dtype([("quarter", "<i4"), ("speaker", "<i4"), ("confirmed_ms", "<i4"), ("automatic_ms", "<i4")])
 
 

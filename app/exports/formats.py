@@ -1,0 +1,70 @@
+"""Writers of the export formats. Whatever a name holds, it stays text in each of them."""
+
+import csv
+import html
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+_FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]")
+
+
+class Turn(NamedTuple):
+    start_ms: int
+    end_ms: int
+    label: str
+
+
+class Dialect(NamedTuple):
+    separator: str
+    decimal_mark: str
+
+
+# Excel splits on the list separator of the reader's locale: a semicolon where a comma marks decimals.
+DIALECTS = {"comma": Dialect(",", "."), "semicolon": Dialect(";", ",")}
+
+
+def csv_chunks(header: Sequence[str], rows: Iterable[Sequence[object]], dialect: Dialect) -> Iterator[str]:
+    """CSV behind the byte order mark that tells Excel it is UTF-8. Floats get three decimals."""
+
+    def cell(value: object) -> object:
+        if isinstance(value, float):
+            return f"{value:.3f}".replace(".", dialect.decimal_mark)
+        return _inert(value) if isinstance(value, str) else value
+
+    yield "\ufeff" + dialect.separator.join(header) + "\r\n"
+    remaining = iter(rows)
+    while batch := list(islice(remaining, 2000)):
+        text = io.StringIO()
+        csv.writer(text, delimiter=dialect.separator).writerows(map(cell, row) for row in batch)
+        yield text.getvalue()
+
+
+def _inert(text: str) -> str:
+    """Put an apostrophe wherever a formula could begin, even if the reader splits on the other separator."""
+    text = re.sub(r"(?<=[;,\t\r\n])(?=\"*[=+\-@])", "'", text)
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def rttm(recording: str, turns: Iterable[Turn]) -> str:
+    def field(text: str) -> str:
+        return re.sub(r"\s", "_", text)
+
+    return "".join(
+        f"SPEAKER {field(recording)} 1 {start / 1000:.3f} {(end - start) / 1000:.3f} <NA> <NA> "
+        f"{field(label)} <NA> <NA>\n"
+        for start, end, label in turns
+    )
+
+
+def webvtt(turns: Iterable[Turn]) -> str:
+    def stamp(ms: int) -> str:
+        return f"{ms // 3_600_000:02}:{ms // 60_000 % 60:02}:{ms // 1000 % 60:02}.{ms % 1000:03}"
+
+    def cue(turn: Turn) -> str:
+        name = html.escape(" ".join(turn.label.split()), quote=False)
+        return f"\n{stamp(turn.start_ms)} --> {stamp(turn.end_ms)}\n<v {name}>{name}\n"
+
+    return "WEBVTT\n" + "".join(map(cue, turns))
