@@ -41,7 +41,7 @@ def initials(name: str) -> str:
 @pass_context
 def local(context: Context, moment: datetime) -> datetime:
     """The same instant in the reader's zone."""
-    return moment.astimezone(context.get("zone", UTC))
+    return moment.astimezone(context["zone"])
 
 
 @pass_context
