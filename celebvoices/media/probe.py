@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,21 @@ class Video:
     width: int
     height: int
     interlaced: bool
+    frame_rate: Fraction
+    aspect: Fraction  # width over height as shown, with rotation and non-square pixels applied
+
+    @property
+    def modest_rate(self) -> Fraction:
+        """A frame rate to encode at: its own, half of a high one, or 25 in place of an odd one."""
+        return next(
+            (rate for rate in (self.frame_rate, self.frame_rate / 2) if 1 <= rate <= 30), Fraction(25)
+        )
+
+    @property
+    def modest_size(self) -> tuple[int, int]:
+        """Width and height to encode at: square pixels, even, and within 1280 x 720 unless upright."""
+        height = min(self.height, 720 if self.aspect >= 1 else 1280, 1280 / self.aspect)
+        return max(2, round(height * self.aspect / 2) * 2), max(2, round(height / 2) * 2)
 
 
 @dataclass(frozen=True)
@@ -185,5 +201,19 @@ def _video(report: dict[str, Any]) -> Video | None:
                 width=stream["width"],
                 height=stream["height"],
                 interlaced=stream.get("field_order") in {"tt", "bb", "tb", "bt"},
+                frame_rate=_ratio(stream.get("avg_frame_rate", "")) or _ratio(stream.get("r_frame_rate", "")),
+                aspect=_aspect(stream),
             )
     return None
+
+
+def _aspect(stream: dict[str, Any]) -> Fraction:
+    aspect = _ratio(stream.get("display_aspect_ratio", "")) or Fraction(stream["width"], stream["height"])
+    turned = any(data.get("rotation", 0) % 180 == 90 for data in stream.get("side_data_list", []))
+    return 1 / aspect if turned else aspect
+
+
+def _ratio(text: str) -> Fraction:
+    """ffprobe's "16:9" or "30000/1001"; zero when it does not know."""
+    parts = re.fullmatch(r"(\d+)[:/]([1-9]\d*)", text)
+    return Fraction(int(parts[1]), int(parts[2])) if parts else Fraction(0)

@@ -64,12 +64,15 @@ class Process:
             yield chunk
 
     def write(self, data: bytes) -> None:
-        """Feed the input; `BrokenPipeError` if the process has ended."""
+        """Feed the input, dropping any output meanwhile; `BrokenPipeError` if the process has ended."""
         os.set_blocking(self._input.fileno(), False)
         rest = memoryview(data)
         while rest:
-            _await(self._input, select.POLLOUT)
-            rest = rest[os.write(self._input.fileno(), rest) :]
+            ready = _await({self._input: select.POLLOUT, self._output: select.POLLIN})
+            if self._output.fileno() in ready:
+                self._read_some(1 << 16)
+            if self._input.fileno() in ready:
+                rest = rest[os.write(self._input.fileno(), rest) :]
 
     def end_input(self) -> None:
         self._input.close()
@@ -101,15 +104,17 @@ class Process:
             raise MediaError(f"{failure} (ffmpeg: {reason}).")
 
     def _read_some(self, size: int) -> bytes:
-        _await(self._output, select.POLLIN)
+        _await({self._output: select.POLLIN})
         return os.read(self._output.fileno(), size)
 
 
-def _await(pipe: IO[bytes], event: int) -> None:
+def _await(events: dict[IO[bytes], int]) -> dict[int, int]:
     poll = select.poll()
-    poll.register(pipe, event)
-    if not poll.poll(STALL_SECONDS * 1000):
+    for pipe, event in events.items():
+        poll.register(pipe, event)
+    if not (ready := poll.poll(STALL_SECONDS * 1000)):
         raise MediaError(f"Reading the file made no progress for {STALL_SECONDS} seconds.")
+    return dict(ready)
 
 
 @contextmanager

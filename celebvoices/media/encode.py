@@ -1,0 +1,88 @@
+"""Writing decoded sound to a file: a show's playback copy, or a stretch kept as a sample."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import ffmpeg
+
+from celebvoices.errors import MediaError
+from celebvoices.media.decode import Audio, keep_clock
+from celebvoices.media.probe import Media, Video
+from celebvoices.media.process import Node, Progress, command, follow, replacing, started, url
+
+PLAYBACK_RATE = 48_000
+
+# The source's tags can hold names, places and paths, and copies are passed on to other people.
+MP4 = {"f": "mp4", "map_metadata": -1, "map_chapters": -1, "acodec": "aac", "aac_coder": "fast", "ab": "80k"}
+H264 = {"vcodec": "libx264", "preset": "veryfast", "crf": 24, "pix_fmt": "yuv420p"}
+
+
+def write_playback_copy(
+    path: Path, target: Path, track: int | None = None, progress: Progress = lambda seconds: None
+) -> None:
+    """An H.264/AAC MP4 that any browser plays, with the very sound that the analysis heard.
+
+    The sound comes from `Audio` itself, so the two share a clock. The picture is copied when browsers can
+    show it, else encoded, and left out only when it cannot be decoded.
+    """
+    audio = Audio(path, track, rate=PLAYBACK_RATE, surveying=lambda seconds: progress(0))
+    media = audio.media
+
+    def write(video: Video | None, **options: object) -> None:
+        def outputs(sound: Node, partial: str) -> list[Node]:
+            if video is None:
+                return [sound.output(partial, **MP4)]
+            opened = media.open()
+            copy = ffmpeg.output(opened[video.selector], sound, partial, **MP4, **options)
+            return [copy, *keep_clock(media, opened, audio.track.selector)]
+
+        _encode(audio, target, outputs, progress)
+
+    if media.video:
+        for options in _picture_options(media, media.video):
+            with suppress(MediaError):
+                return write(media.video, **options)
+    return write(None)
+
+
+def extract_sample(path: Path, target: Path, start: float, end: float, track: int | None = None) -> None:
+    """Keep a stretch, in seconds, as FLAC: the samples that the analysis heard, to outlive the show."""
+    audio = Audio(path, track, start, end)
+    _encode(audio, target, lambda sound, partial: [sound.output(partial, f="flac", sample_fmt="s16")])
+
+
+def _picture_options(media: Media, video: Video) -> list[dict[str, object]]:
+    """Ways to write the picture, cheapest first."""
+    width, height = video.modest_size
+    encoded = {
+        **H264,
+        "vf": f"yadif=deint=interlaced,fps={video.modest_rate},scale={width}:{height},setsar=1",
+        "g": round(2 * video.modest_rate),
+    }
+    playable = (
+        video.codec == "h264" and video.pixel_format in {"yuv420p", "yuvj420p"} and not video.interlaced
+    )
+    # These containers keep no presentation times, so reordered frames would be copied out of order.
+    timed = media.container not in {"avi", "asf", "mpeg", "mxf"}
+    return [{"vcodec": "copy"}, encoded] if playable and timed else [encoded]
+
+
+def _encode(
+    audio: Audio,
+    target: Path,
+    outputs: Callable[[Node, str], list[Node]],
+    progress: Progress = lambda seconds: None,
+) -> None:
+    sound = ffmpeg.input("pipe:0", f="f32le", ar=audio.rate, ac=1)["a"]
+    with (
+        replacing(target) as partial,
+        started([*command(*outputs(sound, url(partial))), "-progress", "pipe:1"]) as process,
+    ):
+        with suppress(BrokenPipeError):  # its log says why it ended
+            for block in audio:
+                process.write(block.tobytes())
+                progress(audio.seconds)
+        process.end_input()
+        follow(process, lambda seconds: progress(max(seconds, audio.seconds)))
+        process.check("The file cannot be converted")
