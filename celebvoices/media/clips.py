@@ -75,7 +75,7 @@ def _part(copy: Media, start: float, seconds: float, frame: Video | None, target
     width, height = frame.modest_size
     picture = ffmpeg.input(f"color={_BACKDROP}:{width}x{height}:{frame.modest_rate}", f="lavfi")
     if copy.video:
-        fitted = min(height, width / copy.video.aspect)
+        fitted = min(Fraction(height), width / copy.video.aspect)
         shown = (
             opened[copy.video.selector]
             .filter("fps", str(frame.modest_rate), start_time=0)

@@ -35,7 +35,7 @@ def normalise_photo(path: Path, target: Path, size: int = 512) -> None:
 
 def _save(opened: Node, target: Path, size: int, failure: str) -> None:
     fit = f"min(1,{size}/max(ih*dar,ih))"
-    scale = f"scale='max(1,ih*dar*{fit})':'max(1,ih*{fit})',setsar=1"
+    scale = f"setpts=0,scale='max(1,ih*dar*{fit})':'max(1,ih*{fit})',setsar=1"
     with replacing(target) as partial:
         options = {"f": "mjpeg", "vf": scale, "vframes": 1, "pix_fmt": "yuvj420p", "q": 4}
         run(opened["v:0"].output(url(partial), **options), failure=failure)
