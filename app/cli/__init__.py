@@ -1,0 +1,1 @@
+"""The `celebvoices` command. Each module here adds its `commands`."""

@@ -1,0 +1,33 @@
+"""What a route can ask for by annotating a parameter."""
+
+from collections.abc import Iterator
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+from fastapi import Depends, Request
+from sqlalchemy.orm import Session
+
+from app.accounts.roles import Actor
+from app.database import transaction
+from app.templating import time_zone
+
+
+def _session(request: Request) -> Iterator[Session]:
+    with transaction() as session:
+        session.info["actor"] = request.state.user
+        yield session
+
+
+async def _user(request: Request) -> Actor:
+    user: Actor = request.state.user
+    return user
+
+
+async def _zone(request: Request) -> ZoneInfo:
+    return time_zone(request)
+
+
+# Its scope ends before the response is sent, so that a success is never announced ahead of its commit.
+SessionDep = Annotated[Session, Depends(_session, scope="function")]
+UserDep = Annotated[Actor, Depends(_user)]
+ZoneDep = Annotated[ZoneInfo, Depends(_zone)]

@@ -1,0 +1,91 @@
+"""What the subjects' `jobs.py` modules declare: handlers, periodic work and work at a worker's start."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TYPE_CHECKING
+
+from sqlalchemy.orm import Session
+
+from app.discovery import subject_modules
+from app.jobs.models import Queue
+
+if TYPE_CHECKING:
+    from app.jobs.run import Run
+
+Work = Callable[["Run"], None]
+Chore = Callable[[], None]
+FailureHook = Callable[[Session, int, str], None]
+RequeueHook = Callable[[Session, int], None]
+
+
+@dataclass(frozen=True)
+class Handler:
+    work: Work
+    queue: Queue
+    title: str
+    link: str | None
+    on_failure: FailureHook | None
+    on_requeue: RequeueHook | None
+    retry_seconds: Sequence[float]
+
+
+@dataclass
+class Registry:
+    handlers: dict[str, Handler] = field(default_factory=dict)
+    periodic: list[tuple[Chore, float]] = field(default_factory=list)
+    on_start: list[tuple[Chore, Queue]] = field(default_factory=list)
+
+
+_registry = Registry()
+
+
+@cache
+def registry() -> Registry:
+    subject_modules("models")
+    subject_modules("jobs")
+    return _registry
+
+
+def handler(
+    kind: str,
+    *,
+    queue: Queue,
+    title: str,
+    link: str | None = None,
+    on_failure: FailureHook | None = None,
+    on_requeue: RequeueHook | None = None,
+    retry_seconds: Sequence[float] = (),
+) -> Callable[[Work], Work]:
+    """Declare the function that does jobs of this kind. It may be run again after a crash.
+
+    `title` and `link` (such as `/shows/{id}`) are for the jobs page. `on_failure(session, subject_id, cause)`
+    is called when a job fails for good or a person cancels it, and `on_requeue(session, subject_id)` when it
+    goes back to the queue. A job that raises is tried again after each of `retry_seconds`, and then fails.
+    """
+
+    def register(work: Work) -> Work:
+        _registry.handlers[kind] = Handler(work, queue, title, link, on_failure, on_requeue, retry_seconds)
+        return work
+
+    return register
+
+
+def periodic(seconds: float) -> Callable[[Chore], Chore]:
+    """Have one of the workers call this function at that interval."""
+
+    def register(chore: Chore) -> Chore:
+        _registry.periodic.append((chore, seconds))
+        return chore
+
+    return register
+
+
+def on_start(queue: Queue) -> Callable[[Chore], Chore]:
+    """Have each worker process that serves `queue` call this function before its first job."""
+
+    def register(chore: Chore) -> Chore:
+        _registry.on_start.append((chore, queue))
+        return chore
+
+    return register

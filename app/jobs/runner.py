@@ -1,0 +1,128 @@
+"""Claims the most urgent job of a queue, keeps its lease while it runs, and records how it ended."""
+
+import logging
+import os
+import socket
+import threading
+import time
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from sqlalchemy import Select, exists, select
+from sqlalchemy.exc import OperationalError, SQLAlchemyError
+from sqlalchemy.orm import Session, aliased
+
+from app.database import lock, now, transaction
+from app.disk import DISK_FULL, is_disk_full
+from app.jobs.models import Job, Queue
+from app.jobs.registry import registry
+from app.jobs.run import Run, Stopped, Wait
+from app.jobs.service import fail, hold, requeue
+from app.settings import get_settings
+from celebvoices.errors import CelebvoicesError, NetworkMissing
+
+log = logging.getLogger(__name__)
+RENEW_SECONDS = 1.0
+OBSTACLE_SECONDS = 15
+
+
+def worker_name(pid: int | None = None) -> str:
+    return f"{socket.gethostname()}:{pid or os.getpid()}"
+
+
+def next_job(queue: Queue) -> Select[int]:
+    twin = aliased(Job)
+    busy = exists().where(twin.kind == Job.kind, twin.subject_id == Job.subject_id, twin.status == "running")
+    due = select(Job.id).filter_by(status="queued", queue=queue).where(Job.due_at <= now(), ~busy)
+    return due.order_by(Job.priority, Job.id).limit(1)
+
+
+def _lease() -> datetime:
+    return now() + timedelta(seconds=get_settings().lease_seconds)
+
+
+def claim(queue: Queue) -> Run | None:
+    with transaction() as session:
+        while session.scalar(next_job(queue)):
+            lock(session, f"claim {queue}")
+            if job := hold(session, session.scalar(next_job(queue)) or 0, status="queued"):
+                job.status, job.attempt, job.cause = "running", job.attempt + 1, None
+                job.worker, job.started_at, job.lease_until = worker_name(), now(), _lease()
+                return Run(job)
+    return None
+
+
+def record_crash(session: Session, job: Job, what: str) -> None:
+    """Give the job another attempt behind those that wait, unless it has had them all."""
+    job.failures += 1
+    if job.failures >= get_settings().max_attempts:
+        fail(session, job, f"{what}, on each of {job.failures} attempts. The file may be damaged.")
+    else:
+        job.priority += 1
+        requeue(session, job, f"{what}. It will be tried again.")
+
+
+def _keep_lease(run: Run, finished: threading.Event) -> None:
+    while not finished.wait(RENEW_SECONDS):
+        stalled = time.monotonic() - run.advanced_at > get_settings().stall_seconds
+        try:
+            if not run.stopped:
+                with transaction() as session:
+                    job = run.hold(session)
+                    job.lease_until, job.progress = _lease(), run.fraction
+                    if stalled:
+                        record_crash(session, job, "The work stopped advancing")
+        except Stopped:
+            run.stopped = True
+        except SQLAlchemyError as error:
+            log.warning("The lease of job %d could not be renewed: %s", run.job_id, error)
+        if stalled:
+            # A thread cannot be interrupted; the supervisor starts a fresh process.
+            log.error("Job %d stopped advancing, so this worker restarts", run.job_id)
+            os._exit(1)
+
+
+def _record_error(session: Session, job: Job, error: Exception) -> None:
+    if isinstance(error, Wait):
+        requeue(session, job, str(error), error.seconds)
+    elif isinstance(error, NetworkMissing):
+        requeue(session, job, str(error), OBSTACLE_SECONDS)
+    elif is_disk_full(error):
+        requeue(session, job, DISK_FULL, OBSTACLE_SECONDS)
+    elif isinstance(error, OperationalError):
+        log.warning("Job %d lost its transaction: %s", job.id, error)
+        record_crash(session, job, "The database broke off the work")
+    else:
+        cause = str(error)
+        if not isinstance(error, CelebvoicesError):
+            log.error("Job %d (%s) failed", job.id, job.kind, exc_info=error)
+            cause = f"Unexpected {type(error).__name__}: {cause.partition(chr(10))[0][:300]}"
+        delays = registry().handlers[job.kind].retry_seconds
+        job.failures += 1
+        if job.failures <= len(delays):
+            requeue(session, job, cause, delays[job.failures - 1])
+        else:
+            fail(session, job, cause)
+
+
+def execute(run: Run) -> None:
+    finished = threading.Event()
+    threading.Thread(target=_keep_lease, args=(run, finished), daemon=True).start()
+    try:
+        registry().handlers[run.kind].work(run)
+        with run.publish():
+            pass
+    except Stopped:
+        pass
+    except Exception as error:
+        with suppress(Stopped), transaction() as session:
+            _record_error(session, run.hold(session), error)
+    finally:
+        finished.set()
+
+
+def run_next(queue: Queue) -> bool:
+    """Do one job of the queue; False when none is due."""
+    if run := claim(queue):
+        execute(run)
+    return run is not None

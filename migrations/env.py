@@ -1,0 +1,33 @@
+"""Runs the migrations in one transaction, on the database of the settings."""
+
+from alembic import context
+from sqlalchemy import BigInteger
+
+from app.database import Base, UtcDateTime, get_database
+
+
+def render_item(kind, item, autogen_context):
+    """Spell our column types in SQLAlchemy's own, so that a migration depends on no later code."""
+    if kind == "type" and isinstance(item, UtcDateTime):
+        return "sa.DateTime()"
+    if kind == "type" and isinstance(item, BigInteger):
+        return "INT64"
+    return False
+
+
+with get_database().connect() as connection:
+    sqlite = connection.dialect.name == "sqlite"
+    if sqlite:
+        # Altering a table copies and drops it, which must not cascade to the rows that refer to it.
+        connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    context.configure(
+        connection=connection, target_metadata=Base.metadata, render_as_batch=True, render_item=render_item
+    )
+    try:
+        with context.begin_transaction():
+            context.run_migrations()
+        connection.commit()
+    finally:
+        if sqlite:
+            connection.invalidate()

@@ -1,0 +1,166 @@
+"""Fixtures for every test. `TEST_POSTGRESQL_URL` names a server to use in place of SQLite."""
+
+import os
+import shutil
+import uuid
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from fastapi.testclient import TestClient
+from hypothesis import settings as hypothesis_settings
+from sqlalchemy import create_engine, make_url, select
+
+from app.accounts import credentials
+from app.accounts.models import User
+from app.database import Base, get_database, transaction
+from app.discovery import subject_modules
+from app.jobs import Job
+from app.jobs.models import QUEUES
+from app.jobs.runner import run_next
+from app.migrate import migrate
+from app.settings import get_settings
+from app.web import create_app
+from tests.processes import Server
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+POSTGRESQL = os.environ.get("TEST_POSTGRESQL_URL")
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+collect_ignore = ["acceptance"]
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not (SHARED / "corpus").is_dir():
+        pytest.skip("needs the corpus of real speech in ../shared")
+    return SHARED
+
+
+@contextmanager
+def new_database(template="template0"):
+    """The URL of a PostgreSQL database that lasts for the block, or the empty one of SQLite."""
+    if not POSTGRESQL:
+        yield ""
+        return
+    url = make_url(POSTGRESQL).set(drivername="postgresql+psycopg")
+    name = f"test_{uuid.uuid4().hex}"
+    server = create_engine(url, isolation_level="AUTOCOMMIT")
+    with server.connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name} TEMPLATE {template}")
+        try:
+            yield url.set(database=name).render_as_string(hide_password=False)
+        finally:
+            connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    server.dispose()
+
+
+@pytest.fixture
+def configure(monkeypatch):
+    """Change settings for this test: `configure(retention_days=1)`."""
+
+    def change(**values):
+        for name, value in values.items():
+            monkeypatch.setenv(f"CELEBVOICES_{name.upper()}", str(value))
+        get_settings.cache_clear()
+        return get_settings()
+
+    return change
+
+
+@pytest.fixture(autouse=True)
+def _own_settings(monkeypatch, configure, tmp_path_factory):
+    """No test sees the developer's archive or settings."""
+    for name in [name for name in os.environ if name.startswith("CELEBVOICES_")]:
+        monkeypatch.delenv(name)
+    configure(data=tmp_path_factory.mktemp("data"), broker_url="memory://", min_free_bytes=0)
+
+
+@pytest.fixture(scope="session")
+def _migrated(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("migrated")
+    with new_database() as url:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("CELEBVOICES_DATA", str(folder))
+            patch.setenv("CELEBVOICES_DATABASE_URL", url)
+            get_settings.cache_clear()
+            migrate()
+            subject_modules("models")
+            Base.metadata.create_all(get_database())
+            get_database().dispose()
+        yield make_url(url).database if url else folder / "celebvoices.db"
+
+
+@pytest.fixture
+def database(_migrated, configure):
+    """An empty archive, which `transaction()` and the clients reach."""
+    with new_database(_migrated) as url:
+        settings = configure(database_url=url)
+        if not url:
+            shutil.copy(_migrated, settings.data)
+        engine = get_database()
+        yield engine
+        engine.dispose()
+
+
+@pytest.fixture
+def session(database):
+    """Commit it before a client or a job should see its changes."""
+    with transaction() as session:
+        yield session
+        session.rollback()
+
+
+@pytest.fixture(scope="session")
+def application():
+    return create_app()
+
+
+@pytest.fixture
+def client_as(application, database):
+    """Makes a client with the token of a new user of that role, or a stranger's for None."""
+
+    def make(role):
+        if role is None:
+            return TestClient(application)
+        with transaction() as session:
+            user = session.scalar(select(User).filter_by(name=role)) or User(
+                name=role, name_key=role, role=role
+            )
+            _, token = credentials.issue(session, user, "token", "tests")
+        return TestClient(application, headers={"Authorization": f"Bearer {token}"})
+
+    return make
+
+
+@pytest.fixture
+def client(client_as):
+    return client_as("admin")
+
+
+@pytest.fixture
+def run_jobs(database):
+    """Runs the jobs that are due, here and now, until none is left. Returns the causes of failed jobs."""
+
+    def run(*queues):
+        while any(run_next(queue) for queue in queues or QUEUES):
+            pass
+        with transaction() as session:
+            return list(session.scalars(select(Job.cause).filter_by(status="failed")))
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def start_server(tmp_path_factory):
+    """`with start_server(*arguments, **settings) as server` serves a new archive for real."""
+
+    @contextmanager
+    def start(*arguments, **settings):
+        with new_database() as url:
+            defaults = {"data": tmp_path_factory.mktemp("served"), "database_url": url}
+            with Server(*arguments, **defaults | settings) as server:
+                yield server
+
+    return start
