@@ -1,0 +1,1 @@
+"""Stored descriptions against enrolled speakers. No audio is read here."""

@@ -1,0 +1,31 @@
+from sqlalchemy import Text
+from sqlalchemy.orm import Mapped, mapped_column
+
+from app.database import Base
+from celebvoices.options import EngineName
+
+
+class Archive(Base):
+    """The one row that says how this archive is analysed. Writers of segments take turns by locking it."""
+
+    __tablename__ = "archive"
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    engine: Mapped[EngineName | None] = mapped_column(Text)
+    model: Mapped[str | None]
+    """The tag of the descriptions that can be compared; set by the first worker to describe anything."""
+    named_confidence: Mapped[float | None]
+    """A threshold retuned from the reviews, in place of the setting."""
+    version: Mapped[int] = mapped_column(default=0)
+    """Rises whenever matching would decide otherwise. Decisions made under an older one are not published."""
+
+
+class GalleryChange(Base):
+    """A voice model that came, changed or went, and that the archive has yet to be matched against."""
+
+    __tablename__ = "gallery_changes"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    speaker_id: Mapped[int | None]
+    """None when any segment may be affected."""
+    former_model_file: Mapped[str | None]

@@ -1,0 +1,1 @@
+"""What people decided about segments. It outlasts every rerun."""

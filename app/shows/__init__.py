@@ -1,0 +1,1 @@
+"""Shows: accepting them, analysing them and keeping their files."""

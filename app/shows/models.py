@@ -1,0 +1,97 @@
+from datetime import datetime
+from typing import Literal, TypedDict
+
+from sqlalchemy import JSON, ForeignKey, Index, Text
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from app.database import Base, now
+
+ShowStatus = Literal["queued", "analysing", "ready", "failed"]
+
+
+class LiveTrack(TypedDict):
+    number: int
+    label: str
+
+
+class Analysis(Base):
+    """What one model made of one track of a recording. A show and its repeats share it."""
+
+    __tablename__ = "analyses"
+    __table_args__ = (Index("ix_analyses_rows", "model", "first_row", "row_count"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    engine: Mapped[str]
+    model: Mapped[str]
+    file: Mapped[str]
+    """The description, in the data folder."""
+    duration_ms: Mapped[int]
+    has_video: Mapped[bool]
+    track: Mapped[int]
+    live_tracks: Mapped[list[LiveTrack]] = mapped_column(JSON, default=list)
+    notes: Mapped[list[str]] = mapped_column(JSON, default=list)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+    # Its place in the archive's matrices; `neural` only.
+    first_row: Mapped[int | None] = mapped_column(index=True)
+    row_count: Mapped[int] = mapped_column(default=0)
+    first_centre: Mapped[int | None] = mapped_column(index=True)
+    voices: Mapped[list[list[int]]] = mapped_column(JSON, default=list, deferred=True)
+    """For each stored centre: [the voice's number in this recording, its id across the archive]."""
+
+
+class Show(Base):
+    __tablename__ = "shows"
+    __table_args__ = (
+        Index("ix_shows_newest", "recency", "id"),
+        Index("ix_shows_channel", "channel", "recency", "id"),
+        Index("ix_shows_status", "status", "recency", "id"),
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    title: Mapped[str]
+    search_title: Mapped[str]
+    channel: Mapped[str | None]
+    aired_at: Mapped[datetime | None] = mapped_column(index=True)
+    zone: Mapped[str | None]
+    """The zone that the air time was given in: Europe/Lisbon, or UTC+01:00."""
+    recency: Mapped[int]
+    """Minus the Unix time of airing, or of arrival when undated: ascending order is newest first."""
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    backlog: Mapped[bool] = mapped_column(default=False)
+    """Came with a bulk import, so today's shows go first."""
+
+    filename: Mapped[str]
+    sha256: Mapped[str] = mapped_column(index=True)
+    size_bytes: Mapped[int]
+    source: Mapped[str]
+    """A file in the data folder, or the absolute path of an original that was imported in place."""
+    in_place: Mapped[bool] = mapped_column(default=False)
+    media_expired_at: Mapped[datetime | None]
+    track: Mapped[int | None]
+    """The audio track that a user chose. The one in use is `analysis.track`."""
+
+    status: Mapped[ShowStatus] = mapped_column(Text, default="queued")
+    error: Mapped[str | None]
+    analysis_id: Mapped[int | None] = mapped_column(ForeignKey("analyses.id"), index=True)
+    wants_fresh_analysis: Mapped[bool] = mapped_column(default=False)
+    """A user asked for it again, so a repeat's analysis will not do."""
+    duration_ms: Mapped[int | None]
+    ready_at: Mapped[datetime | None]
+    """When its first results were published."""
+    segment_count: Mapped[int] = mapped_column(default=0)
+    needs_matching: Mapped[bool] = mapped_column(default=False, index=True)
+
+    analysis: Mapped[Analysis | None] = relationship()
+
+    @property
+    def has_video(self) -> bool | None:
+        return self.analysis.has_video if self.analysis else None
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of the results should know."""
+        notes = list(self.analysis.notes) if self.analysis else []
+        if self.media_expired_at:
+            notes.append("The media was removed at the end of its retention period.")
+        return notes

@@ -1,0 +1,1 @@
+"""Enrolled speakers, their samples, photos and groups."""
