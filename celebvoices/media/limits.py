@@ -6,14 +6,14 @@ MAX_BYTES = 50 * 10**9
 MAX_SECONDS = 24 * 3600
 MAX_SIDE_PIXELS = 8192
 
+TOO_LARGE = f"The file is larger than the limit of {MAX_BYTES // 10**9} GB. Split it into parts."
+
 
 def check_size(size_bytes: int) -> None:
     if size_bytes == 0:
         raise MediaError("The file is empty.")
     if size_bytes > MAX_BYTES:
-        raise MediaError(
-            f"The file is larger than the limit of {MAX_BYTES // 10**9} GB. Split it into parts."
-        )
+        raise MediaError(TOO_LARGE)
 
 
 def check_length(seconds: float) -> None:

@@ -1,0 +1,1 @@
+"""Receiving large files: in one multipart request, or resumably by tus."""
