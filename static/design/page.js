@@ -69,9 +69,9 @@ on("submit", "form[data-confirm]", (form, event) => {
 });
 
 // A menu opens under its button, or above it near the bottom of the window.
-on("beforetoggle", ".menu", (menu, event) => {
-  if (event.newState !== "open") return;
-  const button = document.querySelector(`[popovertarget="${menu.id}"]`).getBoundingClientRect();
+on("click", "[popovertarget]:not([popovertarget=sidebar])", (opener) => {
+  const menu = opener.popoverTargetElement;
+  const button = opener.getBoundingClientRect();
   const { clientWidth, clientHeight } = document.documentElement;
   const below = button.bottom < clientHeight * 0.6;
   menu.style.right = `${Math.min(clientWidth - button.right, clientWidth - 260)}px`;
@@ -79,10 +79,13 @@ on("beforetoggle", ".menu", (menu, event) => {
   menu.style.bottom = below ? "auto" : `${clientHeight - button.top + 4}px`;
 });
 
-// An ended session must not leave a live page looking merely quiet.
-document.addEventListener("htmx:responseError", ({ detail }) => {
-  if (detail.xhr.status === 401) location.reload();
-  else toast("The page could not be updated. Reload it to see why.", "error");
-});
+// A live page that has stopped updating must not look merely quiet.
+document.addEventListener("htmx:responseError", () => toast("The page could not be updated. Reload it to see why.", "error"));
 
 onKeys({ "/": () => document.querySelector("input[type=search]")?.focus() });
+
+on("change", ".dropzone input", (input) => {
+  const label = input.parentElement.querySelector("strong");
+  label.dataset.prompt ??= label.textContent;
+  label.textContent = [...input.files].map((file) => file.name).join(", ") || label.dataset.prompt;
+});
