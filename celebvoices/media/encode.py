@@ -11,15 +11,21 @@ from celebvoices.media.decode import Audio, keep_clock
 from celebvoices.media.probe import Media, Video
 from celebvoices.media.process import Node, Progress, command, follow, replacing, started, url
 
-PLAYBACK_RATE = 48_000
+# All of broadcast sound's 15 kHz, and a quarter quicker to encode than 48 kHz.
+PLAYBACK_RATE = 32_000
 
 # The source's tags can hold names, places and paths, and copies are passed on to other people.
-MP4 = {"f": "mp4", "map_metadata": -1, "map_chapters": -1, "acodec": "aac", "aac_coder": "fast", "ab": "80k"}
+MP4 = {"f": "mp4", "map_metadata": -1, "map_chapters": -1, "acodec": "aac", "aac_coder": "fast", "ab": "64k"}
 H264 = {"vcodec": "libx264", "preset": "veryfast", "crf": 24, "pix_fmt": "yuv420p"}
 
 
 def write_playback_copy(
-    path: Path, target: Path, track: int | None = None, progress: Progress = lambda seconds: None
+    path: Path,
+    target: Path,
+    track: int | None = None,
+    progress: Progress = lambda seconds: None,
+    *,
+    picture: bool = True,
 ) -> None:
     """An H.264/AAC MP4 that any browser plays, with the very sound that the analysis heard.
 
@@ -39,7 +45,7 @@ def write_playback_copy(
 
         _encode(audio, target, outputs, progress)
 
-    if media.video:
+    if picture and media.video:
         for options in _picture_options(media, media.video):
             with suppress(MediaError):
                 return write(media.video, **options)

@@ -1,0 +1,40 @@
+import secrets
+
+from sqlalchemy import select
+
+from app.database import transaction
+from app.disk import require_space
+from app.jobs import Run, handler
+from app.playback.service import JOB, copy_path, source_path
+from app.settings import get_settings
+from app.shows.models import Show
+
+
+@handler(JOB, queue="playback", title="Playback copy", link="/shows/{id}")
+def make_playback_copy(run: Run) -> None:
+    from celebvoices.media.encode import write_playback_copy
+
+    with transaction() as session:
+        show = session.get(Show, run.subject_id)
+        if not (show and show.analysis and (target := copy_path(show))) or target.exists():
+            return
+        track, duration_ms = show.analysis.track, show.analysis.duration_ms
+
+    def advance(seconds: float) -> None:
+        require_space()
+        run.progress(seconds * 1000 / max(duration_ms, 1))
+
+    made = get_settings().folder("tmp", "playback") / secrets.token_hex(16)
+    try:
+        write_playback_copy(source_path(show), made, track, advance)
+        with run.publish() as session:
+            # Meanwhile the show may have been deleted, or have expired, or have changed its track.
+            airings = session.scalars(select(Show).filter_by(sha256=show.sha256).with_for_update(read=True))
+            wanted = {copy_path(airing) for airing in airings}
+            if target in wanted:
+                target.parent.mkdir(parents=True, exist_ok=True)
+                made.replace(target)
+            for unused in set(target.parent.glob("track-*.mp4")) - wanted:
+                unused.unlink()
+    finally:
+        made.unlink(missing_ok=True)
