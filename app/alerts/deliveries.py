@@ -1,0 +1,66 @@
+"""Queues messages for destinations, and keeps the log of what became of them."""
+
+import secrets
+from collections.abc import Sequence
+
+from pydantic_core import to_json
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app.accounts.audit import audit
+from app.alerts.messages import Appearance
+from app.alerts.models import Delivery, Destination
+from app.database import now
+from app.errors import Conflict, NotFound
+from app.jobs import enqueue
+from app.paging import Page, Paging, paginate
+
+TEST_TEXT = "This is a test. Alerts from Celebrity Voices will arrive here."
+
+
+def tell(session: Session, destination: Destination, appearances: Sequence[Appearance]) -> None:
+    """A program gets an event for each appearance; people get one message for all found together."""
+    if destination.kind == "webhook":
+        for appearance in appearances:
+            _queue(session, destination, appearance.headline, _event("appearance.found", appearance))
+    elif appearances:
+        more = f", and {len(appearances) - 1} more" if appearances[1:] else ""
+        text = "\n\n".join(f"{each.headline}\n{each.summary}\n{each.url}" for each in appearances)
+        _queue(session, destination, appearances[0].headline + more, text)
+
+
+def send_test(session: Session, destination: Destination) -> Delivery:
+    audit(session, "destination.test", destination.id, destination.name)
+    body = _event("test", {"message": TEST_TEXT}) if destination.kind == "webhook" else TEST_TEXT
+    return _queue(session, destination, "Test alert", body)
+
+
+def retry(session: Session, delivery_id: int) -> Delivery:
+    """Try a failed delivery afresh, or a pending one without waiting."""
+    delivery = session.get(Delivery, delivery_id)
+    if delivery is None:
+        raise NotFound(f"There is no delivery {delivery_id}.")
+    if delivery.status == "delivered":
+        raise Conflict("This alert has been delivered.")
+    delivery.status = "pending"
+    audit(session, "delivery.retry", delivery.id)
+    enqueue(session, "deliver", delivery.id, label=delivery.destination.name)
+    return delivery
+
+
+def log(session: Session, paging: Paging, destination_id: int | None = None) -> Page[Delivery]:
+    query = select(Delivery).filter_by(destination_id=destination_id) if destination_id else select(Delivery)
+    return paginate(session, query, paging, Delivery.id, descending=True)
+
+
+def _event(kind: str, data: object) -> str:
+    return to_json({"type": kind, "timestamp": now(), "data": data}).decode()
+
+
+def _queue(session: Session, destination: Destination, subject: str, body: str) -> Delivery:
+    message_id = f"msg_{secrets.token_hex(16)}"
+    delivery = Delivery(destination=destination, message_id=message_id, subject=subject, body=body)
+    session.add(delivery)
+    session.flush()
+    enqueue(session, "deliver", delivery.id, label=destination.name)
+    return delivery

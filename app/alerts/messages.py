@@ -1,0 +1,78 @@
+"""What is said of an appearance, to programs and to people."""
+
+from datetime import datetime
+
+from app.formatting import duration, plural
+from app.reports.pieces import Records
+from app.schemas import Schema
+from app.settings import get_settings
+from app.shows.models import Show
+from app.speakers.models import Speaker
+
+
+class Who(Schema):
+    id: int
+    name: str
+
+
+class Where(Schema):
+    id: int
+    title: str
+    channel: str | None
+    aired_at: datetime | None
+
+
+class Turn(Schema):
+    start: float
+    end: float
+    confidence: float
+    status: str
+    url: str
+
+
+class Appearance(Schema):
+    speaker: Who
+    show: Where
+    start: float
+    end: float
+    seconds: float
+    url: str
+    segments: list[Turn]
+
+    @property
+    def headline(self) -> str:
+        return f"{self.speaker.name} in {self.show.title}"
+
+    @property
+    def summary(self) -> str:
+        aired_at = self.show.aired_at and self.show.aired_at.astimezone(get_settings().time_zone)
+        unsure = [turn.confidence for turn in self.segments if turn.status != "confirmed"]
+        facts = (
+            self.show.channel,
+            aired_at and f"{aired_at.day} {aired_at:%b %Y, %H:%M %Z}",
+            f"{duration(self.seconds * 1000)} in {plural(len(self.segments), 'segment')}",
+            f"recognised automatically, confidence {min(unsure):.0%} or more" if unsure else "confirmed",
+        )
+        return " · ".join(filter(None, facts))
+
+
+def appearance_of(speaker: Speaker, show: Show, segments: Records) -> Appearance:
+    turns = [
+        Turn(
+            start=start_ms / 1000,
+            end=end_ms / 1000,
+            confidence=round(confidence, 4),
+            status="confirmed" if confirmed else "named",
+            url=f"{get_settings().base_url}/shows/{show.id}?t={start_ms / 1000}&end={end_ms / 1000}",
+        )
+        for _, _, start_ms, end_ms, confidence, confirmed in segments.tolist()
+    ]
+    return Appearance(
+        speaker=Who.model_validate(speaker),
+        show=Where.model_validate(show),
+        start=turns[0].start,
+        end=max(turn.end for turn in turns),
+        seconds=int((segments["end_ms"] - segments["start_ms"]).sum()) / 1000,
+        url=turns[0].url,
+        segments=turns,
+    )
