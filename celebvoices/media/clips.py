@@ -77,7 +77,7 @@ def _part(copy: Media, start: float, seconds: float, frame: Video | None, target
     if copy.video:
         fitted = min(Fraction(height), width / copy.video.aspect)
         shown = (
-            opened[copy.video.selector]
+            opened[copy.video.stream]
             .filter("fps", str(frame.modest_rate), start_time=0)
             .filter("scale", max(2, round(fitted * copy.video.aspect)), max(2, round(fitted)))
         )

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from celebvoices.errors import MediaError
-from celebvoices.media import limits
-from celebvoices.media.probe import Media, Track, probe
+from celebvoices.media import damage, limits
+from celebvoices.media.jumps import shortest_jump
+from celebvoices.media.probe import Track, probe
 from celebvoices.media.process import Node, Progress, command, started
 from celebvoices.media.tracks import live_tracks
 
@@ -18,12 +19,8 @@ Block = NDArray[np.float32]
 SAMPLE_RATE = 16_000
 BLOCK_SECONDS = 10
 
+_DEAD_CHANNEL = 0.03  # of the loudest one's amplitude
 _SEEKS_EXACTLY = {"mov", "wav", "flac"}
-_CUT_SHORT = re.compile(
-    r"partial file|ended prematurely|truncat",
-    re.IGNORECASE,
-)
-_DAMAGED = re.compile(r"Error while decoding|Error submitting packet to decoder|Decoding error")
 
 
 class Audio:
@@ -31,7 +28,7 @@ class Audio:
 
     The file is probed at once, so an unusable one raises `MediaError` here. `track` counts from 1; the
     default is the first that has sound. `start` and `end` select a stretch, in seconds. `surveying` is
-    called while the tracks of a file that has several are compared, before the first block.
+    called during any pass before the first block: over several tracks, or a broadcast stream's timestamps.
 
     After iterating, `track`, `live_tracks`, `seconds`, `truncated` and `notes` tell what was found.
     """
@@ -55,6 +52,7 @@ class Audio:
         self._start, self._end = start, end
         self._surveying = surveying
         self._live: tuple[Track, ...] = ()
+        self._jump_seconds = 0.0
 
     @property
     def expected_seconds(self) -> float | None:
@@ -91,7 +89,8 @@ class Audio:
             )
 
     def _decode(self, seek: float) -> Iterator[Block]:
-        channels = min(2, self.track.channels)
+        # Without a layout ffmpeg would guess one, and drop what it takes for bass or height.
+        channels = min(2, self.track.channels) if self.track.layout else self.track.channels
         block_frames = BLOCK_SECONDS * self.rate
         frames = 0
         with started(command(*self._outputs(seek, channels))) as process:
@@ -105,82 +104,51 @@ class Audio:
                 yield mix_down(np.frombuffer(data, np.float32, whole * channels).reshape(whole, channels))
             if not frames:
                 process.check("The file's audio cannot be decoded")
-            self._take_notes(seek + frames / self.rate, process.succeeded(), process.log())
+            seconds, finished, log = seek + frames / self.rate, process.succeeded(), process.log()
+        self.truncated = not finished or damage.is_truncated(self.media, self.track, seconds, log)
+        self.notes = damage.notes(self.truncated, seconds, log)
+
+    def open(self, **options: object) -> tuple[Node, list[Node]]:
+        """The file as an ffmpeg input on this clock, and the outputs that must go with it.
+
+        In a broadcast stream, ffmpeg takes time zero and the size of each jump from the streams in use. So
+        both sound and picture are read, undecoded, by whoever wants either.
+        """
+        video = self.media.video
+        if not (video and self.media.may_jump):
+            return self.media.open(**options), []
+        streams = [self.track.stream, video.stream]
+        self._jump_seconds = self._jump_seconds or shortest_jump(self.media, streams, self._surveying)
+        opened = self.media.open(dts_delta_threshold=self._jump_seconds, **options)
+        return opened, [opened[stream].output("-", f="null", c="copy") for stream in streams]
 
     def _outputs(self, seek: float, channels: int) -> list[Node]:
-        opened = self.media.open(ss=seek) if seek else self.media.open()
-        sound = opened[self.track.selector]
-        # Late audio is padded here, from the first packet's time. aresample's `first_pts=0` would pad from
+        opened, pacing = self.open(ss=seek) if seek else self.open()
+        sound = opened[self.track.stream]
+        # Late audio is padded here, from the first frame's time. aresample's `first_pts=0` would pad from
         # zero again each time a broadcast switches between stereo and 5.1.
-        first_time = sound.output("pipe:2", f="framecrc", c="copy", flush_packets=1, **{"frames:a": 1})
-        filters = [
-            *_fold_unnamed_channels(self.track),
-            f"aformat=flt:{self.rate}:{'stereo' if channels == 2 else 'mono'}",
-            "aresample=async=1:min_hard_comp=0.05",
-        ]
-        samples = sound.output("pipe:1", f="f32le", af=",".join(filters), flush_packets=0)
-        picture = self.media.video
-        return [first_time, samples, *(keep_clock(self.media, opened, picture.selector) if picture else [])]
-
-    def _take_notes(self, seconds: float, finished: bool, log: str) -> None:
-        promised = None if self.media.may_jump else self.track.seconds or self.media.seconds
-        estimated = "Estimating duration from bitrate" in self.media.warnings
-        short = bool(promised and not estimated and self.track.seconds and seconds < promised - 1)
-        torn_packet = self.media.container == "mpegts" and all(
-            self.media.size_bytes % n for n in (188, 192, 204)
-        )
-        self.truncated = short or torn_packet or not finished or bool(_CUT_SHORT.search(log))
-        self.notes = []
-        if self.truncated:
-            of = f" of {_clock(promised)}" if promised and promised > seconds + 1 else ""
-            self.notes.append(
-                f"The recording is truncated: it was read as far as it goes, to {_clock(seconds)}{of}."
-            )
-        elif _DAMAGED.search(log):
-            self.notes.append("Parts of the audio are damaged, and were read as silence.")
-
-
-def keep_clock(media: Media, opened: Node, selector: str) -> list[Node]:
-    """An output that reads a stream and drops it, undecoded.
-
-    In a broadcast stream, ffmpeg takes time zero and the size of each jump from the streams in use. So
-    decoding and the playback copy agree only when both read the sound and the picture.
-    """
-    return [opened[selector].output("-", f="null", c="copy")] if media.may_jump else []
+        first_time = sound.output("pipe:2", f="framecrc", flush_packets=1, **{"frames:a": 1})
+        layout = f":{channels}c" if channels <= 2 else ""
+        filters = f"aformat=flt:{self.rate}{layout},aresample=async=1:min_hard_comp=0.05"
+        return [first_time, sound.output("pipe:1", f="f32le", af=filters, flush_packets=0), *pacing]
 
 
 def mix_down(frames: Block) -> Block:
-    """Mono from shape (frames, 1 or 2), at full level even if a channel is dead or in opposite phase."""
+    """Mono from shape (frames, channels), at full level even if some are dead or in opposite phase."""
     if not np.isfinite(frames).all():
         frames = np.nan_to_num(frames, posinf=0.0, neginf=0.0)
-    mono = frames[:, 0]
-    if frames.shape[1] == 2:
-        left, right = np.ascontiguousarray(frames.T)
-        left_power, right_power = np.square(left).sum(), np.square(right).sum()
-        if min(left_power, right_power) < max(left_power, right_power) / 1000:
-            mono = left if left_power > right_power else right
-        elif (left * right).sum() < -0.3 * np.sqrt(left_power) * np.sqrt(right_power):
-            mono = (left - right) / 2
-        else:
-            mono = (left + right) / 2
-    return mono.clip(-1, 1)
-
-
-def _fold_unnamed_channels(track: Track) -> list[str]:
-    """Without a layout ffmpeg guesses one, and drops what it takes for bass or height."""
-    if track.channels <= 2 or track.layout not in (None, "unknown"):
-        return []
-    left, right = ("+".join(f"c{n}" for n in range(side, track.channels, 2)) for side in (0, 1))
-    return [f"pan=stereo|c0<{left}|c1<{right}"]
+    channels = np.ascontiguousarray(frames.T).clip(-1, 1)
+    levels = np.sqrt(np.einsum("cf,cf->c", channels, channels))
+    first, *others = np.flatnonzero(levels >= levels.max() * _DEAD_CHANNEL)
+    mono: Block = channels[first].copy()
+    for other in others:
+        opposed = np.einsum("f,f", channels[first], channels[other]) < -0.3 * levels[first] * levels[other]
+        mono += -channels[other] if opposed else channels[other]
+    return mono / np.float32(1 + len(others))
 
 
 def _lead_seconds(log: str) -> float:
-    """The time of the first packet, from a framecrc listing: a time base, then "stream, dts, pts"."""
+    """The time of the first frame, from a framecrc listing: a time base, then "stream, dts, pts"."""
     base = re.search(r"#tb 0: (\d+)/(\d+)", log)
     packet = re.search(r"^0, +-?\d+, +(\d+),", log, re.MULTILINE)
     return int(packet[1]) * int(base[1]) / int(base[2]) if base and packet else 0.0
-
-
-def _clock(seconds: float) -> str:
-    minutes, second = divmod(round(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{second:02}"

@@ -7,7 +7,7 @@ from pathlib import Path
 import ffmpeg
 
 from celebvoices.errors import MediaError
-from celebvoices.media.decode import Audio, keep_clock
+from celebvoices.media.decode import Audio
 from celebvoices.media.probe import Media, Video
 from celebvoices.media.process import Node, Progress, command, follow, replacing, started, url
 
@@ -39,9 +39,8 @@ def write_playback_copy(
         def outputs(sound: Node, partial: str) -> list[Node]:
             if video is None:
                 return [sound.output(partial, **MP4)]
-            opened = media.open()
-            copy = ffmpeg.output(opened[video.selector], sound, partial, **MP4, **options)
-            return [copy, *keep_clock(media, opened, audio.track.selector)]
+            opened, pacing = audio.open()
+            return [ffmpeg.output(opened[video.stream], sound, partial, **MP4, **options), *pacing]
 
         _encode(audio, target, outputs, progress)
 

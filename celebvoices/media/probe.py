@@ -9,10 +9,10 @@ from typing import Any
 
 from celebvoices.errors import MediaError
 from celebvoices.media import limits
-from celebvoices.media.process import CONFINED, Node, run, source, started, url
+from celebvoices.media.process import Node, ffprobe, run, source, started
 
 # Broadcast streams have no index, and their timestamps may jump or start again.
-_JUMPING = {"mpegts", "mpeg", "ogg"}
+_JUMPING = {"mpegts", "mpeg"}
 # A stream that starts late has no parameters within the 5 seconds that ffmpeg reads by default.
 _LONG_LOOK: dict[str, object] = {"analyzeduration": 900 * 10**6, "probesize": 2 * 10**9}
 _PLAYLIST = re.compile(rb"#EXTM3U|ffconcat|\[playlist\]|<MPD|<asx|<smil|<playlist|^file\s", re.IGNORECASE)
@@ -23,6 +23,7 @@ class Track:
     """An audio track. `number` counts the file's audio tracks from 1, as users do."""
 
     number: int
+    stream: str
     codec: str
     channels: int
     layout: str | None
@@ -30,10 +31,6 @@ class Track:
     title: str | None
     seconds: float | None
     commentary: bool
-
-    @property
-    def selector(self) -> str:
-        return f"a:{self.number - 1}"
 
     @property
     def label(self) -> str:
@@ -46,7 +43,7 @@ class Track:
 class Video:
     """The moving picture; cover art is not one."""
 
-    selector: str
+    stream: str
     codec: str
     pixel_format: str
     width: int
@@ -108,12 +105,12 @@ def probe(path: Path) -> Media:
         raise MediaError(f"The file cannot be read: {error.strerror}.") from None
 
     options: dict[str, object] = {}
-    report = ffprobe(path, CONFINED)
+    report = _report(path, options)
     if "format" not in report:
         raise MediaError(_why_unreadable(head, report["log"]))
     if not (audio := _streams(report, "audio")) or not all(stream.get("channels") for stream in audio):
         options = _LONG_LOOK
-        report = ffprobe(path, CONFINED | options)
+        report = _report(path, options)
 
     media = Media(
         path=path,
@@ -135,11 +132,9 @@ def probe(path: Path) -> Media:
     return media
 
 
-def ffprobe(path: Path, options: dict[str, Any]) -> dict[str, Any]:
+def _report(path: Path, options: dict[str, object]) -> dict[str, Any]:
     """ffprobe's report, with its warnings under "log". An unreadable file's has no "format"."""
-    flags = [text for name, value in options.items() for text in (f"-{name}", str(value))]
-    show = ["-v", "warning", "-of", "json", "-show_format", "-show_streams"]
-    with started(["ffprobe", *flags, *show, url(path)]) as process:
+    with started(ffprobe(path, options, "-of", "json", "-show_format", "-show_streams")) as process:
         output = b"".join(process.chunks())
         report = json.loads(output.decode(errors="replace")) if process.succeeded() else {}
         return {**report, "log": process.log()}
@@ -159,9 +154,7 @@ def _why_unreadable(head: bytes, log: str) -> str:
 def _measure(media: Media) -> float:
     """The length with jumps closed, from packets alone; stops once it is past the limit."""
     times = [0.0]
-    packets = media.open()[media.tracks[0].selector].output(
-        "-", f="null", c="copy", t=limits.MAX_SECONDS + 60
-    )
+    packets = media.open()[media.tracks[0].stream].output("-", f="null", c="copy", t=limits.MAX_SECONDS + 60)
     run(packets, failure="The file cannot be read", progress=times.append)
     return times[-1]
 
@@ -178,6 +171,7 @@ def _tracks(report: dict[str, Any]) -> tuple[Track, ...]:
     return tuple(
         Track(
             number=number,
+            stream=str(stream["index"]),
             codec=stream["codec_name"],
             channels=stream["channels"],
             layout=stream.get("channel_layout"),
@@ -192,10 +186,10 @@ def _tracks(report: dict[str, Any]) -> tuple[Track, ...]:
 
 
 def _video(report: dict[str, Any]) -> Video | None:
-    for index, stream in enumerate(_streams(report, "video")):
+    for stream in _streams(report, "video"):
         if stream.get("width") and "codec_name" in stream and not stream["disposition"].get("attached_pic"):
             return Video(
-                selector=f"v:{index}",
+                stream=str(stream["index"]),
                 codec=stream["codec_name"],
                 pixel_format=stream.get("pix_fmt", ""),
                 width=stream["width"],

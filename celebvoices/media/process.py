@@ -42,6 +42,11 @@ def command(*outputs: Node, log_level: str = "warning") -> list[str]:
     return ["ffmpeg", "-nostdin", "-hide_banner", "-nostats", "-y", "-v", log_level, *arguments]
 
 
+def ffprobe(path: Path, options: dict[str, object], *show: str) -> list[str]:
+    flags = [text for name, value in {**CONFINED, **options}.items() for text in (f"-{name}", str(value))]
+    return ["ffprobe", "-v", "warning", *flags, *show, url(path)]
+
+
 class Process:
     """A running ffmpeg or ffprobe. Its log goes to a file, so that a noisy input cannot block it."""
 

@@ -17,7 +17,7 @@ def live_tracks(media: Media, progress: Progress = lambda seconds: None) -> tupl
         return media.tracks
     opened = media.open()
     meters = [
-        opened[track.selector].output("-", f="null", af=f"volumedetect@track{track.number}")
+        opened[track.stream].output("-", f="null", af=f"volumedetect@track{track.number}")
         for track in media.tracks
     ]
     try:
