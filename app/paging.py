@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Depends, Query, Request
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 from pydantic_core import from_json, to_json
 from sqlalchemy import Select, SQLColumnExpression, literal, tuple_
 from sqlalchemy.orm import Session
@@ -20,6 +20,8 @@ PAGE_SIZE = 100
 
 
 class Page(BaseModel, Generic[T]):
+    model_config = ConfigDict(arbitrary_types_allowed=True)
+
     items: list[T]
     next: str | None = Field(description="The root-relative URL of the next page; null on the last.")
 
