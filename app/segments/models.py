@@ -56,7 +56,7 @@ class Segment(Base):
     voice_id: Mapped[int | None]
     """The voice across the archive; a `Voice` has this id once it recurs."""
     position: Mapped[int | None]
-    """Its place in the show's description. None when only a review made it, or its description was erased."""
+    """Its place in the show's description. None when only a review made it."""
     evidence_row: Mapped[int | None]
 
     speaker_id: Mapped[int | None] = mapped_column(ForeignKey("speakers.id"))

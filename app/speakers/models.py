@@ -42,6 +42,11 @@ class Speaker(Base):
         order_by="Membership.first_day.nulls_first()", cascade="all, delete-orphan"
     )
 
+    @property
+    def photo_url(self) -> str | None:
+        """It changes with the photo, so browsers can keep it."""
+        return self.photo and f"/api/v1/speakers/{self.id}/photo?v={self.photo[-12:-4]}"
+
 
 class Sample(Base):
     __tablename__ = "samples"
@@ -70,6 +75,17 @@ class Sample(Base):
 
     speaker: Mapped[Speaker] = relationship(back_populates="samples", foreign_keys=speaker_id)
     like_speaker: Mapped[Speaker | None] = relationship(foreign_keys=like_speaker_id)
+
+    @property
+    def notes(self) -> list[str]:
+        notes = []
+        if dropped_ms := sum(end - start for start, end in self.dropped):
+            notes.append(f"{dropped_ms / 1000:.1f} s of other voices were left out.")
+        if self.unlike_own:
+            notes.append("It sounds unlike this speaker's other samples. Check that it is the same person.")
+        if self.like_speaker:
+            notes.append(f"It sounds very like {self.like_speaker.name}. If they are one person, merge them.")
+        return notes
 
 
 class Group(Base):

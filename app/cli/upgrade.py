@@ -1,0 +1,37 @@
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+commands = typer.Typer()
+
+
+class Target(StrEnum):
+    neural = "neural"
+    classic = "classic"
+
+
+@commands.command()
+def upgrade(engine: Annotated[Target, typer.Option(help="The engine to move to.")] = Target.neural) -> None:
+    """Analyse the archive again with the neural engine, in the background, keeping every review."""
+    from celebvoices.engine import Engine
+
+    from app.database import transaction
+    from app.formatting import plural
+    from app.matching.upgrade import outdated_shows, upgrade_archive
+    from app.migrate import migrate
+    from app.settings import get_settings
+
+    migrate()
+    # Loading it proves that the networks are there before anything is given up.
+    model = Engine(engine.value, get_settings().engine_options).model
+    with transaction() as session:
+        queued = upgrade_archive(session, engine.value, model)
+        stranded = outdated_shows(session) - queued
+    typer.echo(f"The archive uses the {engine} engine.")
+    if queued:
+        typer.echo(
+            f"The workers will analyse {plural(queued, 'show')} again; each keeps its results until then."
+        )
+    if stranded:
+        typer.echo(f"Left as they are, since their media has expired: {plural(stranded, 'show')}.")

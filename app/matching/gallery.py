@@ -1,0 +1,104 @@
+"""What a worker keeps loaded: the engine, and the enrolled speakers as of one version of the archive."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from celebvoices.matching import Gallery, Matcher, SpeakerModel
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app.database import transaction
+from app.jobs import Run
+from app.matching.models import Archive
+from app.matching.state import engine_options, get_archive, lock_archive, settle_engine
+from app.settings import get_settings
+from app.speakers.models import Speaker
+from app.storage import stored
+from celebvoices.options import EngineName, EngineOptions
+
+if TYPE_CHECKING:
+    from celebvoices.engine import Engine
+
+_loading = Lock()
+matcher_for = lru_cache(maxsize=1)(Matcher)
+
+
+class Outdated(Exception):
+    """The archive changed while something was being worked out from it. Work it out again."""
+
+
+@lru_cache(maxsize=1)
+def _engine(name: EngineName, options: EngineOptions) -> "Engine":
+    from celebvoices.engine import Engine
+
+    return Engine(name, options)
+
+
+def load_engine() -> "Engine":
+    with _loading:
+        with transaction() as session:
+            name = settle_engine(session)
+        return _engine(name, get_settings().engine_options)
+
+
+@contextmanager
+def writing_turn(run: Run) -> Iterator[tuple[Session, Archive]]:
+    """A job's write transaction. It locks the archive before the job, as requests do, so none deadlock."""
+    with transaction() as session:
+        archive = lock_archive(session)
+        run.hold(session)
+        yield session, archive
+    run.progress()
+
+
+_models: dict[Path, SpeakerModel] = {}
+
+
+def load_model(name: str) -> SpeakerModel:
+    return _models.get(stored(name)) or SpeakerModel.load(stored(name))
+
+
+@dataclass(frozen=True)
+class Roster:
+    """All that decides a match."""
+
+    version: int
+    engine: EngineName | None
+    model: str | None
+    matcher: Matcher
+    speakers: Mapping[int, SpeakerModel]
+
+    @cached_property
+    def gallery(self) -> Gallery[int]:
+        return Gallery(self.speakers)
+
+    def require_current(self, archive: Archive) -> None:
+        if archive.version != self.version:
+            raise Outdated
+
+
+def load_roster() -> Roster:
+    global _models
+    with transaction() as session:
+        archive = get_archive(session)
+        version, engine, model, options = (
+            archive.version,
+            archive.engine,
+            archive.model,
+            engine_options(archive),
+        )
+        enrolled = select(Speaker.id, Speaker.model_file).where(Speaker.model_file.is_not(None))
+        files = {speaker_id: str(name) for speaker_id, name in session.execute(enrolled.order_by(Speaker.id))}
+        try:
+            speakers = {speaker_id: load_model(name) for speaker_id, name in files.items()}
+        except FileNotFoundError:
+            if get_archive(session).version != version:
+                return load_roster()
+            raise
+    _models = {stored(files[speaker_id]): model for speaker_id, model in speakers.items()}
+    return Roster(version, engine, model, matcher_for(options), speakers)

@@ -1,0 +1,8 @@
+from app.jobs import Run, handler
+
+
+@handler("match", queue="matching", title="Match the archive", retry_seconds=(5, 60, 600))
+def match(run: Run) -> None:
+    from app.matching.sweep import match_archive
+
+    match_archive(run)

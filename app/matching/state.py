@@ -1,0 +1,114 @@
+"""The archive's engine and threshold, and what matching still has to catch up with."""
+
+from dataclasses import dataclass, replace
+
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+
+from app.database import lock
+from app.jobs import Job, enqueue
+from app.jobs.models import ACTIVE
+from app.matching.models import Archive, GalleryChange
+from app.settings import get_settings
+from app.shows.models import Analysis, Show
+from app.speakers.models import Sample
+from celebvoices.errors import ModelMismatch
+from celebvoices.options import EngineName, EngineOptions
+
+UPGRADE = "celebvoices upgrade"
+
+
+def get_archive(session: Session) -> Archive:
+    return session.get(Archive, 1, populate_existing=True) or Archive(id=1, version=0)
+
+
+def lock_archive(session: Session) -> Archive:
+    """Take the turn to change shows, speakers or segments. Read what is to be changed only after this."""
+    lock(session, "archive")
+    session.add(archive := get_archive(session))
+    session.flush()
+    return archive
+
+
+def engine_options(archive: Archive) -> EngineOptions:
+    """The settings, with the threshold that was retuned from the reviews if there is one."""
+    options = get_settings().engine_options
+    if (named := archive.named_confidence) is None:
+        return options
+    suggested = min(options.suggested_confidence, named)
+    return replace(options, named_confidence=named, suggested_confidence=suggested, score_threshold=None)
+
+
+def _is_committed(session: Session) -> bool:
+    """Whether anything was described, so that another engine would have to do it again."""
+    described = exists().where(Sample.description_file.is_not(None))
+    return bool(session.scalar(select(exists().select_from(Analysis) | described)))
+
+
+def settle_engine(session: Session) -> EngineName:
+    """The archive's engine. The settings choose it only until something has been described."""
+    from celebvoices.networks import choose_engine
+
+    recorded = get_archive(session).engine
+    if recorded and _is_committed(session):
+        return recorded
+    chosen = choose_engine(get_settings().engine, get_settings().models)
+    archive = lock_archive(session)
+    if not (archive.engine and _is_committed(session)):
+        archive.engine, archive.model = chosen, None
+    return archive.engine or chosen
+
+
+def require_model(archive: Archive, engine: str, model: str) -> None:
+    """Refuse a description that cannot be compared with the archive's. The first one sets the model."""
+    if archive.engine != engine or archive.model not in (None, model):
+        raise ModelMismatch(
+            f"This archive is analysed with {archive.model or archive.engine}, but the worker runs {model}. "
+            f"Restore the worker's settings, or run `{UPGRADE}` to analyse the archive again."
+        )
+    archive.model = model
+
+
+def engine_notice(session: Session) -> str | None:
+    """What users should know about the engine, at start and on the pages."""
+    if get_archive(session).engine == "classic":
+        return (
+            "This archive uses the classic engine, which finds far fewer appearances than the neural one. "
+            f"To switch, keeping every review, run `{UPGRADE}`."
+        )
+    if get_archive(session).engine == "neural" and get_settings().engine == "classic":
+        return "This archive was analysed with the neural engine, and keeps it despite CELEBVOICES_ENGINE."
+    return None
+
+
+def request_matching(session: Session) -> None:
+    enqueue(session, "match")
+
+
+def note_change(
+    session: Session, speaker_id: int | None = None, former_model_file: str | None = None
+) -> None:
+    """Have the archive matched again: where this speaker's model matters, or else everywhere."""
+    lock_archive(session).version += 1
+    session.add(GalleryChange(speaker_id=speaker_id, former_model_file=former_model_file))
+    request_matching(session)
+
+
+@dataclass(frozen=True)
+class MatchingState:
+    pending: bool
+    """Earlier shows may yet gain or lose names."""
+    progress: float
+    error: str | None
+
+
+def matching_state(session: Session) -> MatchingState:
+    latest = select(Job).filter_by(kind="match", subject_id=0)
+    if jobs := session.scalars(latest.where(Job.status.in_(ACTIVE))).all():
+        return MatchingState(True, max(job.progress for job in jobs), None)
+    behind = exists().select_from(GalleryChange) | exists().where(Show.needs_matching)
+    if not session.scalar(select(behind)):
+        return MatchingState(False, 1.0, None)
+    job = session.scalar(latest.order_by(Job.id.desc()).limit(1))
+    cause = (job and job.cause) or "Start it again."
+    return MatchingState(True, 0.0, f"Matching stopped before it was done. {cause}")

@@ -1,0 +1,216 @@
+"""Every write to the segments table. Callers hold `lock_archive`; totals and alerts follow from here."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from app.reviews.models import Review
+from app.segments.layout import Piece, lay_out, overlap_ms
+from app.segments.models import FormerSegment, Segment, SegmentStatus, Tally
+from app.segments.totals import recount
+from app.shows.models import Show
+
+if TYPE_CHECKING:
+    from celebvoices.description import Segment as Turn
+
+
+class Decision(NamedTuple):
+    speaker_id: int | None = None
+    status: SegmentStatus = "unknown"
+    confidence: float = 0.0
+    scores: dict[str, float] = {}  # noqa: RUF012
+
+    @classmethod
+    def of(cls, segment: Segment) -> "Decision":
+        return cls(segment.speaker_id, segment.status, segment.confidence, segment.scores)
+
+    def apply(self, segment: Segment) -> None:
+        segment.speaker_id, segment.status, segment.confidence, segment.scores = self
+
+
+UNKNOWN = Decision()
+
+
+def segments_of(session: Session, show_id: int) -> list[Segment]:
+    query = select(Segment).filter_by(show_id=show_id).execution_options(populate_existing=True)
+    return sorted(session.scalars(query), key=lambda segment: (segment.start_ms, segment.id))
+
+
+def reviews_of(session: Session, show_id: int) -> Sequence[Review]:
+    query = select(Review).filter_by(show_id=show_id).order_by(Review.id)
+    return session.scalars(query.execution_options(populate_existing=True)).all()
+
+
+def pieces_of(session: Session, show_id: int, turns: Sequence["Turn"]) -> list[Piece]:
+    return lay_out([(turn.start_ms, turn.end_ms) for turn in turns], reviews_of(session, show_id))
+
+
+def on_air(show: Show, start_ms: int) -> datetime | None:
+    return show.aired_at and show.aired_at + timedelta(milliseconds=start_ms)
+
+
+def _pair(pieces: Sequence[Piece], old: Sequence[Segment], same_turns: bool) -> dict[int, Segment]:
+    """The row that each piece continues, by the piece's index: so ids last as long as they can."""
+    by_review = {segment.review_id: segment for segment in old if segment.review_id}
+    by_times, by_position = defaultdict(list), defaultdict(list)
+    for segment in old:
+        if not segment.review_id:
+            by_times[segment.start_ms, segment.end_ms].append(segment)
+            by_position[segment.position].append(segment)
+    paired = {}
+    for n, piece in enumerate(pieces):
+        if piece.review and piece.review.id in by_review:
+            paired[n] = by_review[piece.review.id]
+        elif twins := by_times[piece[:2]]:
+            paired[n] = next((twin for twin in twins if twin.position == piece.position), twins[0])
+            twins.remove(paired[n])
+    used = {segment.id for segment in paired.values()}
+    for n, piece in enumerate(pieces):
+        if same_turns and n not in paired and not piece.review:
+            free = (segment for segment in by_position[piece.position] if segment.id not in used)
+            if kin := next((s for s in free if overlap_ms((s.start_ms, s.end_ms), piece[:2])), None):
+                paired[n] = kin
+                used.add(kin.id)
+    return paired
+
+
+def write_show(
+    session: Session, show: Show, turns: Sequence["Turn"], decisions: Sequence[Decision] | None = None
+) -> None:
+    """Make the show's rows those of its turns and reviews, with a decision for each of `pieces_of`.
+
+    Without decisions the turns are the same as before, and each keeps what was decided about it.
+    """
+    assert show.analysis is not None
+    old = segments_of(session, show.id)
+    before = _standing(old)
+    pieces = pieces_of(session, show.id, turns)
+    paired = _pair(pieces, old, same_turns=decisions is None)
+    kept = {segment.position: Decision.of(segment) for segment in old if not segment.review_id}
+    first_row, voice_ids = show.analysis.first_row, {pair[0]: pair[1] for pair in show.analysis.voices}
+    new = []
+    for n, piece in enumerate(pieces):
+        segment = paired.get(n) or Segment(show_id=show.id, channel=show.channel, recency=show.recency)
+        segment.start_ms, segment.end_ms, segment.position = piece[:3]
+        segment.duration_ms = piece.end_ms - piece.start_ms
+        segment.aired_at = on_air(show, piece.start_ms)
+        segment.review_id = piece.review.id if piece.review else None
+        segment.rejected = list(piece.rejected)
+        segment.gender = segment.voice = segment.voice_id = segment.evidence_row = None
+        if piece.position is not None:
+            segment.gender, segment.voice = turns[piece.position].gender, turns[piece.position].voice
+            segment.voice_id = voice_ids.get(segment.voice) or None
+            segment.evidence_row = None if first_row is None else first_row + piece.position
+        if decisions is not None:
+            decision = decisions[n]
+        else:
+            decision = Decision.of(segment) if n in paired else kept.get(piece.position, UNKNOWN)
+        if piece.review and piece.review.speaker_id:
+            scores = decision.scores if decision.speaker_id == piece.review.speaker_id else {}
+            decision = Decision(piece.review.speaker_id, "confirmed", 1.0, scores)
+        elif (
+            piece.position is None or decision.speaker_id in piece.rejected or decision.status == "confirmed"
+        ):
+            decision = UNKNOWN
+        decision.apply(segment)
+        new.append(segment)
+    for segment in set(old) - set(new):
+        session.add(
+            FormerSegment(id=segment.id, show_id=show.id, start_ms=segment.start_ms, end_ms=segment.end_ms)
+        )
+        session.delete(segment)
+    session.add_all(new)
+    session.flush()
+    show.segment_count = len(new)
+    if changed := before ^ _standing(new):
+        _recount(session, changed)
+
+
+class _Standing(NamedTuple):
+    """What totals, reports and alerts make of a segment."""
+
+    id: int
+    show_id: int
+    speaker_id: int | None
+    voice_id: int | None
+    status: str
+    start_ms: int
+    end_ms: int
+
+
+def _standing(segments: Iterable[Any]) -> set[_Standing]:
+    return {
+        _Standing(
+            s.id,
+            s.show_id,
+            s.speaker_id,
+            None if s.speaker_id else s.voice_id,
+            s.status,
+            s.start_ms,
+            s.end_ms,
+        )
+        for s in segments
+    }
+
+
+def _recount(session: Session, changed: set[_Standing]) -> None:
+    shows, speakers = {row.show_id for row in changed}, {row.speaker_id for row in changed}
+    recount(session, shows, speakers, {row.voice_id for row in changed})
+
+
+def decide(session: Session, changes: Sequence[tuple[Any, Decision]]) -> None:
+    """Give segments, of any shows, new decisions. Each comes as it stands: a `Segment`, or a row like one."""
+    if not changes:
+        return
+    session.execute(update(Segment), [{"id": row.id, **decision._asdict()} for row, decision in changes])
+    moved = [(row, new) for row, new in changes if (row.speaker_id, row.status) != new[:2]]
+    recount(
+        session,
+        {row.show_id for row, _ in moved},
+        {speaker_id for row, new in moved for speaker_id in (row.speaker_id, new.speaker_id)},
+        {row.voice_id for row, new in moved if not (row.speaker_id and new.speaker_id)},
+    )
+
+
+def follow_show(session: Session, show: Show) -> None:
+    """Copy a show's edited channel and air time to its segments."""
+    segments = segments_of(session, show.id)
+    for segment in segments:
+        segment.channel, segment.recency = show.channel, show.recency
+        segment.aired_at = on_air(show, segment.start_ms)
+    recount(session, [show.id], {segment.speaker_id for segment in segments})
+
+
+def clear_show(session: Session, show: Show) -> None:
+    standing = _standing(segments_of(session, show.id))
+    session.execute(delete(Segment).filter_by(show_id=show.id))
+    recount(session, [show.id], {row.speaker_id for row in standing}, {row.voice_id for row in standing})
+
+
+def hand_over(session: Session, speaker_id: int, heir_id: int | None) -> None:
+    """Give all of a speaker's segments to another, or leave them without a name."""
+    shows = session.scalars(select(Tally.show_id).filter_by(speaker_id=speaker_id)).all()
+    voices = (
+        [] if heir_id else session.scalars(select(Segment.voice_id).filter_by(speaker_id=speaker_id)).all()
+    )
+    values: Mapping[str, object] = {"speaker_id": heir_id} if heir_id else UNKNOWN._asdict()
+    session.execute(update(Segment).filter_by(speaker_id=speaker_id).values(values))
+    if heir_id:
+        reviewed = select(Review.show_id).filter_by(rejected_speaker_id=speaker_id)
+        doubters = select(Segment).where(Segment.show_id.in_(reviewed))
+        for segment in session.scalars(doubters):
+            if speaker_id in segment.rejected:
+                segment.rejected = sorted({*segment.rejected, heir_id} - {speaker_id})
+    recount(session, shows, [speaker_id, heir_id], voices)
+
+
+def forget_voices(session: Session, show_ids: Sequence[int], voices: Iterable[int]) -> None:
+    """Take these voices, numbered as in the shows' one description, out of their groups."""
+    theirs = (Segment.show_id.in_(show_ids), Segment.voice.in_(voices))
+    voice_ids = session.scalars(select(Segment.voice_id).where(*theirs)).all()
+    session.execute(update(Segment).where(*theirs).values(voice_id=None))
+    recount(session, [], [], voice_ids)

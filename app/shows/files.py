@@ -1,0 +1,76 @@
+"""A show's media and description, which repeats share: each goes when the last show lets go of it."""
+
+import shutil
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+
+from app.accounts.audit import audit
+from app.database import after_commit, now
+from app.errors import Conflict, Gone
+from app.matching.state import lock_archive
+from app.playback.service import folder_of
+from app.shows.models import Analysis, Show
+from app.storage import discard, stored
+
+if TYPE_CHECKING:
+    from celebvoices.description import Description
+
+
+def require_media(show: Show) -> Path:
+    if show.media_expired_at:
+        raise Gone(f"The media of show {show.id} has passed its retention period. Upload the file again.")
+    if not stored(show.source).is_file():
+        raise Conflict(
+            f"{show.filename} is no longer at {stored(show.source)}. Put it back, or add it again."
+        )
+    return stored(show.source)
+
+
+def load_description(analysis: Analysis, statistics: bool = True) -> "Description":
+    from celebvoices.description import Description
+
+    if not stored(analysis.file).is_file():
+        raise Conflict(f"The show's description, {analysis.file}, is missing. Analyse the show again.")
+    return Description.load(stored(analysis.file), statistics=statistics)
+
+
+def release_media(session: Session, show: Show) -> None:
+    others = (
+        select(Show.source).filter_by(sha256=show.sha256, media_expired_at=None).where(Show.id != show.id)
+    )
+    in_use = session.scalars(others).all()
+    if not show.in_place and show.source not in in_use:
+        discard(session, show.source)
+    if not in_use:
+        after_commit(session, partial(shutil.rmtree, folder_of(show.sha256), ignore_errors=True))
+
+
+def release_analysis(session: Session, analysis: Analysis | None) -> None:
+    """Erase an analysis, with its voiceprints, unless a show still has it."""
+    from app.matching.matrices import blank_analysis
+
+    session.flush()
+    if analysis and not session.scalar(select(exists().where(Show.analysis_id == analysis.id))):
+        blank_analysis(session, analysis)
+        discard(session, analysis.file)
+        session.delete(analysis)
+
+
+def expire_media(session: Session, days: float, limit: int = 200) -> int:
+    """Remove the media of up to `limit` shows first analysed over `days` ago. Segments and reviews stay."""
+    due = select(Show).filter_by(status="ready", media_expired_at=None).limit(limit)
+    due = due.where(Show.ready_at < now() - timedelta(days=days))
+    if not session.scalar(select(due.exists())):
+        return 0
+    lock_archive(session)
+    shows = session.scalars(due).all()
+    for show in shows:
+        release_media(session, show)
+        show.media_expired_at = now()
+        audit(session, "show.expire_media", show.id, show.title)
+    return len(shows)

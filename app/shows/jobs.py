@@ -1,0 +1,57 @@
+from contextlib import suppress
+
+from sqlalchemy.orm import Session
+
+from app.database import transaction
+from app.jobs import Run, handler, on_start, periodic
+from app.settings import get_settings
+from app.shows.files import expire_media
+from app.shows.models import Show
+from celebvoices.errors import CelebvoicesError
+
+
+def _mark_failed(session: Session, show_id: int, cause: str) -> None:
+    if show := session.get(Show, show_id):
+        # Only an upgrade works on a ready show, and the earlier results still hold.
+        if show.status == "ready":
+            show.error = (
+                f"It could not be analysed with the new engine, and keeps its earlier results. {cause}"
+            )
+        else:
+            show.status, show.error = "failed", cause
+
+
+def _mark_queued(session: Session, show_id: int) -> None:
+    if (show := session.get(Show, show_id)) and show.status != "ready":
+        show.status, show.error = "queued", None
+
+
+@handler(
+    "analyse",
+    queue="analysis",
+    title="Analyse",
+    link="/shows/{id}",
+    on_failure=_mark_failed,
+    on_requeue=_mark_queued,
+)
+def analyse(run: Run) -> None:
+    from app.shows.analysis import analyse_show
+
+    analyse_show(run, run.subject_id)
+
+
+@on_start("analysis")
+def warm_up() -> None:
+    from app.matching.gallery import load_engine, load_roster
+
+    with suppress(CelebvoicesError):  # the first job reports it
+        load_engine()
+        load_roster()
+
+
+@periodic(60)
+def apply_retention() -> None:
+    while days := get_settings().retention_days:
+        with transaction() as session:
+            if not expire_media(session, days):
+                return

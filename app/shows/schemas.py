@@ -1,0 +1,105 @@
+from datetime import UTC, datetime
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo
+
+from pydantic import BeforeValidator, Field
+
+from app.errors import Invalid
+from app.records import View
+from app.schemas import Blank, Name, Schema, Text
+from app.segments.schemas import AirFilter
+from app.shows.models import Show, ShowStatus
+
+
+def _air_time(value: Any) -> datetime | None:
+    """ISO 8601 only: pydantic's own reading would take 20110404 for seconds since 1970."""
+    if value is None or not str(value).strip():
+        return None
+    try:
+        moment = datetime.fromisoformat(str(value).strip().upper())
+    except ValueError:
+        raise ValueError(
+            "write the time as 2011-04-04T20:00, or with its zone: 2011-04-04T20:00+01:00"
+        ) from None
+    if not 1900 <= moment.year <= 2200:
+        raise ValueError(f"the year {moment.year} is not one of broadcasting")
+    return moment
+
+
+class ShowDetails(Schema):
+    title: Annotated[Name | None, Blank] = Field(default=None, description="Default: the file's name.")
+    channel: Annotated[Name | None, Blank] = None
+    aired_at: Annotated[datetime | None, BeforeValidator(_air_time)] = Field(
+        default=None, description="When the recording began on air, in ISO 8601."
+    )
+    zone: Annotated[ZoneInfo | None, Blank] = Field(
+        default=None,
+        description="The zone of an `aired_at` that has no offset, e.g. Europe/Lisbon. Default: yours.",
+    )
+
+    def air_time(self, default_zone: ZoneInfo) -> datetime | None:
+        """`aired_at` with its zone. A clock time that daylight saving repeats or skips is refused."""
+        if self.aired_at is None:
+            return None
+        if self.aired_at.tzinfo:
+            return self.aired_at.astimezone(self.zone) if self.zone else self.aired_at
+        moment = self.aired_at.replace(tzinfo=self.zone or default_zone)
+        if moment.utcoffset() != moment.replace(fold=1).utcoffset():
+            exists = moment.astimezone(UTC).astimezone(moment.tzinfo) == moment
+            raise Invalid(
+                f"{moment:%Y-%m-%d %H:%M} {'came twice' if exists else 'never came'} in {moment.tzinfo}, "
+                f"as the clocks changed. Give its offset, as in {moment.isoformat(timespec='minutes')}.",
+                field="aired_at",
+            )
+        return moment
+
+
+class AnalysisRequest(Schema):
+    track: int | None = Field(default=None, ge=1, le=1000, description="The audio track to use from now on.")
+
+
+class ShowFilter(AirFilter):
+    q: Annotated[Text | None, Blank] = Field(default=None, description="Words of the title.")
+    status: Annotated[ShowStatus | None, Blank] = None
+
+
+class TrackOut(Schema):
+    number: int
+    label: str
+
+
+class ShowOut(View):
+    id: int
+    title: str
+    channel: str | None
+    aired_at: datetime | None
+    zone: str | None
+    filename: str
+    size_bytes: int
+    created_at: datetime
+    status: ShowStatus
+    progress: float = Field(description="From 0 to 1.")
+    error: str | None
+    waiting_for: str | None = Field(description="Why a queued show cannot start yet.")
+    notes: list[str] = Field(description="Such as that it has no speech, or is truncated.")
+    duration: float | None = Field(description="Seconds.")
+    segment_count: int
+    has_video: bool | None
+    engine: str | None
+    track: int | None = Field(description="The audio track that was analysed.")
+    live_tracks: list[TrackOut]
+    media_url: str | None
+
+    @classmethod
+    def of(cls, show: Show, progress: float, waiting_for: str | None) -> "ShowOut":
+        analysis = show.analysis
+        return cls.reading(
+            show,
+            progress=progress,
+            waiting_for=waiting_for,
+            duration=None if show.duration_ms is None else show.duration_ms / 1000,
+            engine=analysis and analysis.engine,
+            track=analysis and analysis.track,
+            live_tracks=analysis.live_tracks if analysis else [],
+            media_url=None if show.media_expired_at else f"/media/shows/{show.id}",
+        )

@@ -1,0 +1,205 @@
+"""Accepting, listing, editing and deleting shows."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session, joinedload, selectinload
+
+from app.accounts.audit import audit
+from app.database import now
+from app.errors import Conflict, Invalid
+from app.jobs import Job, Priority, cancel_jobs, enqueue
+from app.jobs.models import ACTIVE
+from app.matching.state import lock_archive
+from app.paging import Page, Paging, paginate
+from app.playback.service import request_copy
+from app.records import fetch, fold, has_words
+from app.segments import writing
+from app.segments.models import Tally
+from app.shows.channels import known_spelling
+from app.shows.files import release_analysis, release_media, require_media
+from app.shows.models import Show, ShowStatus
+from app.shows.schemas import ShowDetails, ShowFilter, ShowOut
+from app.storage import move_in, stored
+from celebvoices.media.probe import probe
+
+
+class Accepted(NamedTuple):
+    show: Show
+    is_new: bool
+
+
+def accept_show(
+    session: Session,
+    path: Path,
+    *,
+    filename: str,
+    sha256: str,
+    title: str | None = None,
+    channel: str | None = None,
+    aired_at: datetime | None = None,
+    in_place: bool = False,
+    backlog: bool = False,
+) -> Accepted:
+    """Take a file as a show and queue its analysis. `aired_at` has a zone.
+
+    The same bytes on the same channel at the same time are the show that is already there. The file is moved
+    into the data folder if its bytes are new to it; with `in_place` it is only ever read.
+    """
+    size_bytes = path.stat().st_size
+    lock_archive(session)
+    channel = channel and known_spelling(session, channel)
+    twins = session.scalars(select(Show).filter_by(sha256=sha256).order_by(Show.id)).all()
+    show = next((twin for twin in twins if twin.channel == channel and _same(twin.aired_at, aired_at)), None)
+    is_new = show is None
+    if show is None:
+        show = Show(
+            filename=filename, sha256=sha256, size_bytes=size_bytes, channel=channel, created_at=now()
+        )
+        show.status, show.backlog = "queued", backlog
+        show.track = next((twin.track for twin in reversed(twins) if twin.track), None)
+        _set_title(show, title or Path(filename).stem or filename)
+        _set_air_time(show, aired_at)
+    if is_new or not _has_media(show) or (show.in_place and show.status == "failed"):
+        copy = next((twin.source for twin in twins if not twin.in_place and _has_media(twin)), None)
+        show.source = str(path.absolute()) if in_place else copy or move_in("shows", path)
+        show.in_place, show.media_expired_at = in_place, None
+    show.backlog &= backlog
+    session.add(show)
+    session.flush()
+    if show.status in ("queued", "failed"):
+        queue_analysis(session, show)
+    request_copy(session, show)
+    if is_new:
+        audit(session, "show.add", show.id, show.title)
+    return Accepted(show, is_new)
+
+
+def _same(one: datetime | None, other: datetime | None) -> bool:
+    # Python holds a time in an hour that the clocks repeat unequal to any in another zone.
+    return (one and one.timestamp()) == (other and other.timestamp())
+
+
+def _has_media(show: Show) -> bool:
+    return not show.media_expired_at and stored(show.source).is_file()
+
+
+def _set_title(show: Show, title: str) -> None:
+    show.title, show.search_title = title, fold(title)
+
+
+def _set_air_time(show: Show, aired_at: datetime | None) -> None:
+    show.aired_at = aired_at and aired_at.astimezone(UTC)
+    show.zone = str(aired_at.tzinfo) if aired_at else None
+    show.recency = -int((aired_at or show.created_at).timestamp())
+
+
+def queue_analysis(session: Session, show: Show) -> None:
+    show.status, show.error = "queued", None
+    priority = Priority.BACKLOG if show.backlog and not show.wants_fresh_analysis else Priority.NORMAL
+    enqueue(session, "analyse", show.id, priority=priority, label=show.title)
+
+
+def analyse_again(session: Session, show_id: int, track: int | None = None) -> Show:
+    """Its segments stay as they are until the new ones are published, and its reviews stay for good."""
+    source = require_media(fetch(session, Show, show_id))
+    if track is not None:
+        probe(source).track(track)
+    show = _lock_show(session, show_id)
+    cancel_jobs(session, "analyse", show.id)
+    show.track, show.wants_fresh_analysis = track or show.track, True
+    queue_analysis(session, show)
+    audit(session, "show.analyse", show.id, f"{show.title}, track {track}" if track else show.title)
+    return show
+
+
+def _lock_show(session: Session, show_id: int) -> Show:
+    lock_archive(session)
+    session.expire_all()
+    return fetch(session, Show, show_id)
+
+
+def edit_show(session: Session, show_id: int, details: ShowDetails, zone: ZoneInfo) -> Show:
+    """Change the fields that were given. Null clears the channel or the air time."""
+    show = _lock_show(session, show_id)
+    given = details.model_fields_set
+    if "title" in given:
+        if not details.title:
+            raise Invalid("A show needs a title.", field="title")
+        _set_title(show, details.title)
+    if "channel" in given:
+        show.channel = None  # so that a channel's only show can respell it
+        show.channel = details.channel and known_spelling(session, details.channel)
+    if "aired_at" in given:
+        _set_air_time(show, details.air_time(zone))
+    same = select(Show.id).filter_by(sha256=show.sha256, channel=show.channel, aired_at=show.aired_at)
+    if twin_id := session.scalar(same.where(Show.id != show.id)):
+        raise Conflict(f"Show {twin_id} is this same recording on that channel at that time.")
+    writing.follow_show(session, show)
+    audit(
+        session,
+        "show.edit",
+        show.id,
+        f"{show.title}, {show.channel or 'no channel'}, {show.aired_at or 'undated'}",
+    )
+    return show
+
+
+def delete_show(session: Session, show_id: int) -> None:
+    """Its segments, reviews and files go too. Samples cut from it stay, and so does an imported original."""
+    show = _lock_show(session, show_id)
+    cancel_jobs(session, "analyse", show.id)
+    cancel_jobs(session, "playback", show.id)
+    writing.clear_show(session, show)
+    analysis = show.analysis
+    release_media(session, show)
+    session.delete(show)
+    release_analysis(session, analysis)
+    audit(session, "show.delete", show.id, show.title)
+
+
+def list_shows(session: Session, wanted: ShowFilter, paging: Paging, zone: ZoneInfo) -> Page[Show]:
+    """Newest first: by air time, or by arrival when there is none."""
+    query = select(Show).where(has_words(Show.search_title, wanted.q)).options(joinedload(Show.analysis))
+    if wanted.status:
+        query = query.where(Show.status == wanted.status)
+    if wanted.channel:
+        query = query.where(Show.channel == known_spelling(session, wanted.channel))
+    since, until = wanted.period(zone)
+    if since:
+        query = query.where(Show.aired_at >= since)
+    if until:
+        query = query.where(Show.aired_at < until)
+    return paginate(session, query, paging, Show.recency, Show.id)
+
+
+def status_counts(session: Session) -> dict[ShowStatus, int]:
+    counts = session.execute(select(Show.status, func.count()).group_by(Show.status))
+    return defaultdict(int, dict(counts.all()))
+
+
+def tallies_of(session: Session, shows: Sequence[Show]) -> dict[int, list[Tally]]:
+    """For each show's id, the speakers heard or suggested in it, the longest first."""
+    query = select(Tally).where(Tally.show_id.in_([show.id for show in shows]))
+    tallies = defaultdict(list)
+    for tally in session.scalars(query.options(selectinload(Tally.speaker)).order_by(Tally.speech_ms.desc())):
+        tallies[tally.show_id].append(tally)
+    return tallies
+
+
+def with_progress(session: Session, shows: Sequence[Show]) -> list[ShowOut]:
+    """The shows as the API gives them, with how far their analysis is."""
+    pending = [show.id for show in shows if show.status in ("queued", "analysing")]
+    active = select(Job).where(Job.kind == "analyse", Job.subject_id.in_(pending), Job.status.in_(ACTIVE))
+    jobs = {job.subject_id: job for job in session.scalars(active)} if pending else {}
+    return [
+        ShowOut.of(show, job.progress, job.cause)
+        if (job := jobs.get(show.id))
+        else ShowOut.of(show, float(show.status == "ready"), None)
+        for show in shows
+    ]

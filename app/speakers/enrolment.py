@@ -1,0 +1,129 @@
+"""A worker's side of samples: describing them, and building voice models from them."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import datetime
+
+from celebvoices.description import SampleDescription
+from celebvoices.matching import Gallery
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app.database import transaction
+from app.jobs import Run, Stopped
+from app.matching.gallery import Outdated, load_engine, load_roster, writing_turn
+from app.matching.models import Archive
+from app.matching.state import note_change, require_model
+from app.speakers.models import Sample, Speaker
+from app.storage import remove, store, stored
+from celebvoices.errors import MediaError, ModelMismatch, NotEnoughSpeech
+from celebvoices.media.decode import Audio, Block
+
+
+def listen(run: Run, name: str) -> Iterator[Block]:
+    """A stored file's sound, with a sign of life to the job at each block."""
+    for block in Audio(stored(name), surveying=lambda seconds: run.progress()):
+        run.progress()
+        yield block
+
+
+def enrol_sample(run: Run, sample_id: int) -> None:
+    """Make a queued sample part of its speaker's model. Two workers may try at once: one of them counts."""
+    with transaction() as session:
+        sample = session.get(Sample, sample_id)
+    if sample is None or sample.status != "queued":
+        return None
+    try:
+        description = load_engine().describe_sample(listen(run, sample.file))
+    except (MediaError, NotEnoughSpeech) as error:
+        raise type(error)(f"{sample.filename}: {error}") from error
+    while True:
+        with transaction() as session:
+            speaker_id = session.scalar(select(Sample.speaker_id).filter_by(id=sample_id, status="queued"))
+        with suppress(Outdated):
+            return _build_model(run, speaker_id, {sample_id: description}) if speaker_id else None
+
+
+def enrol_waiting(run: Run, accepted_by: datetime) -> None:
+    """Enrol the samples that are still queued, so that a show need not wait for other workers."""
+    with transaction() as session:
+        waiting = select(Sample.id).filter_by(status="queued").where(Sample.created_at <= accepted_by)
+        sample_ids = session.scalars(waiting.order_by(Sample.id.desc())).all()
+    for sample_id in sample_ids:
+        with suppress(MediaError, NotEnoughSpeech):  # the sample's own job reports it
+            enrol_sample(run, sample_id)
+
+
+def rebuild_stale_models(run: Run) -> None:
+    while True:
+        with transaction() as session:
+            speaker_id = session.scalar(select(Speaker.id).where(Speaker.model_is_stale).limit(1))
+        if speaker_id is None:
+            return
+        with suppress(Outdated):
+            _build_model(run, speaker_id, {})
+
+
+def _ready_files(session: Session, speaker_id: int) -> dict[int, str]:
+    ready = select(Sample.id, Sample.description_file).filter_by(speaker_id=speaker_id, status="ready")
+    return {sample_id: str(name) for sample_id, name in session.execute(ready)}
+
+
+def _load_ready(speaker_id: int) -> tuple[dict[int, str], dict[int, SampleDescription]]:
+    with transaction() as session:
+        files = _ready_files(session, speaker_id)
+        try:
+            return files, {
+                sample_id: SampleDescription.load(stored(name)) for sample_id, name in files.items()
+            }
+        except FileNotFoundError:
+            if files != _ready_files(session, speaker_id):
+                raise Outdated from None
+            raise
+
+
+def _build_model(run: Run, speaker_id: int, new: Mapping[int, SampleDescription]) -> None:
+    """Build a speaker's model from their ready samples and the new ones, and publish all of it at once."""
+    files, ready = _load_ready(speaker_id)
+    samples = dict(sorted({**ready, **new}.items()))
+    roster = load_roster()
+    for description in new.values():
+        require_model(
+            Archive(engine=roster.engine, model=roster.model), description.engine, description.model
+        )
+    others = Gallery({other: model for other, model in roster.speakers.items() if other != speaker_id})
+    checks = {
+        sample_id: roster.matcher.check_sample(
+            sample, [s for s in samples.values() if s is not sample], others
+        )
+        for sample_id, sample in samples.items()
+    }
+    model_file = (
+        store("models", ".npz", roster.matcher.enrol(list(samples.values())).save) if samples else None
+    )
+    new_files = {sample_id: store("samples", ".npz", sample.save) for sample_id, sample in new.items()}
+    try:
+        with writing_turn(run) as (session, archive):
+            speaker = session.get(Speaker, speaker_id)
+            queued = (
+                {sample.id for sample in speaker.samples if sample.status == "queued"} if speaker else set()
+            )
+            if speaker is None or files != _ready_files(session, speaker_id) or not queued >= set(new):
+                raise Outdated
+            for sample in (sample for sample in speaker.samples if sample.id in samples):
+                if description := new.get(sample.id):
+                    require_model(archive, description.engine, description.model)
+                    sample.status, sample.description_file = "ready", new_files[sample.id]
+                    sample.speech_ms, sample.dropped = (
+                        description.speech_ms,
+                        list(map(list, description.dropped)),
+                    )
+                like = checks[sample.id].like_speaker
+                sample.unlike_own = checks[sample.id].unlike_own
+                sample.like_speaker = session.get(Speaker, like) if like else None
+            if model_file or speaker.model_file:
+                note_change(session, speaker.id, speaker.model_file)
+            speaker.model_file, speaker.model_is_stale = model_file, False
+    except (Outdated, Stopped, ModelMismatch):
+        remove(model_file, *new_files.values())
+        raise

@@ -1,0 +1,36 @@
+"""Erasing what describes a deleted speaker's segments: statistics, voiceprints and voice centres."""
+
+from collections.abc import Sequence
+
+from celebvoices.neural.evidence import evidence
+from sqlalchemy import select
+
+from app.jobs import Run
+from app.matching.gallery import writing_turn
+from app.matching.matrices import CENTRES, EVIDENCE
+from app.matching.state import request_matching
+from app.segments.writing import forget_voices
+from app.shows.files import load_description
+from app.shows.models import Analysis, Show
+from app.storage import discard, store
+
+
+def erase_descriptions(run: Run, analysis_id: int, positions: Sequence[int]) -> None:
+    with writing_turn(run) as (session, _):
+        if (analysis := session.get(Analysis, analysis_id)) is None:
+            return
+        erased = load_description(analysis).erased(sorted(set(positions)))
+        discard(session, analysis.file)
+        analysis.file = store("descriptions", ".npz", erased.save)
+        if analysis.first_row is not None:
+            EVIDENCE.write(analysis.first_row, evidence(erased))
+        voices = {erased.segments[position].voice for position in positions}
+        for n, (voice, _) in enumerate(analysis.voices):
+            if voice in voices and analysis.first_centre is not None:
+                CENTRES.blank(analysis.first_centre + n, 1)
+        analysis.voices = [[voice, 0 if voice in voices else voice_id] for voice, voice_id in analysis.voices]
+        shows = session.scalars(select(Show).filter_by(analysis_id=analysis.id)).all()
+        forget_voices(session, [show.id for show in shows], voices)
+        for show in shows:
+            show.needs_matching = True
+        request_matching(session)

@@ -1,0 +1,141 @@
+"""The recordings that a speaker's voice model is built from. Only a person adds one."""
+
+import hashlib
+import shutil
+from functools import partial
+from pathlib import Path
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, joinedload
+
+from app.accounts.audit import audit
+from app.disk import require_space
+from app.errors import Conflict, Invalid
+from app.formatting import clock
+from app.jobs import cancel_jobs, enqueue
+from app.matching.models import GalleryChange
+from app.matching.state import lock_archive, note_change
+from app.playback.previews import sample_sound_path
+from app.playback.service import copy_path
+from app.records import fetch
+from app.segments.models import Segment
+from app.shows.files import require_media
+from app.shows.models import Show
+from app.speakers.models import Sample, Speaker
+from app.speakers.schemas import SampleEdit
+from app.storage import discard, move_in, store
+from celebvoices.media.encode import extract_sample
+
+LONGEST_STRETCH_MS = 10 * 60_000
+
+
+def add_sample(
+    session: Session,
+    speaker: Speaker,
+    path: Path,
+    filename: str,
+    *,
+    copy: bool = False,
+    sha256: str | None = None,
+) -> Sample:
+    """Keep a recording as a sample, and queue it. The same bytes again are the sample that is there."""
+    if sha256 is None:
+        with path.open("rb") as file:
+            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    same = select(Sample).filter_by(speaker_id=speaker.id, sha256=sha256).where(Sample.status != "failed")
+    if twin := session.scalar(same):
+        return twin
+    if copy:
+        require_space(path.stat().st_size)
+    name = store("samples", "", partial(shutil.copyfile, path)) if copy else move_in("samples", path)
+    return keep_sample(session, speaker, Sample(filename=filename, file=name, sha256=sha256))
+
+
+def cut_sample(show: Show, start_ms: int, end_ms: int) -> Sample:
+    """Copy a stretch of a show, for `keep_sample`. It decodes, so call it before writing to the database."""
+    if show.analysis is None:
+        raise Conflict(f"Show {show.id} has not been analysed yet.")
+    end_ms = min(end_ms, show.analysis.duration_ms)
+    if not 1000 <= end_ms - start_ms <= LONGEST_STRETCH_MS:
+        raise Invalid(
+            f"Choose 1 second to 10 minutes of the show, which ends at {clock(show.analysis.duration_ms)}.",
+            field="end",
+        )
+    # The playback copy seeks at once, where a broadcast stream would be decoded from its start.
+    copy = copy_path(show)
+    source, track = (copy, None) if copy and copy.exists() else (require_media(show), show.analysis.track)
+    file = store(
+        "samples", ".flac", lambda path: extract_sample(source, path, start_ms / 1000, end_ms / 1000, track)
+    )
+    filename = f"{show.title}, {clock(start_ms)} to {clock(end_ms)}"
+    return Sample(filename=filename, file=file, show_id=show.id, start_ms=start_ms, end_ms=end_ms)
+
+
+def cut_segment(segment: Segment) -> Sample:
+    return cut_sample(
+        segment.show, segment.start_ms, min(segment.end_ms, segment.start_ms + LONGEST_STRETCH_MS)
+    )
+
+
+def keep_sample(session: Session, speaker: Speaker, sample: Sample) -> Sample:
+    same = {"show_id": sample.show_id, "start_ms": sample.start_ms, "end_ms": sample.end_ms}
+    if sample.show_id and (twin := session.scalar(select(Sample).filter_by(speaker_id=speaker.id, **same))):
+        discard(session, sample.file)
+        return twin
+    sample.speaker_id = speaker.id
+    session.add(sample)
+    session.flush()
+    enqueue(session, "enrol", sample.id, label=f"{speaker.name}: {sample.filename}")
+    audit(session, "sample.add", sample.id, f"{speaker.name}: {sample.filename}")
+    return sample
+
+
+def sample_from_segment(session: Session, segment: Segment) -> Sample:
+    if segment.status != "confirmed" or segment.speaker is None:
+        raise Conflict("Only a confirmed segment can become a sample. Confirm who speaks in it first.")
+    return keep_sample(session, segment.speaker, cut_segment(segment))
+
+
+def edit_sample(session: Session, sample_id: int, changes: SampleEdit) -> Sample:
+    lock_archive(session)
+    sample = fetch(session, Sample, sample_id)
+    sample.filename = changes.filename or sample.filename
+    if changes.speaker_id not in (None, sample.speaker_id):
+        former, sample.speaker = sample.speaker, fetch(session, Speaker, changes.speaker_id or 0)
+        drop_model(session, former)
+        drop_model(session, sample.speaker)
+    audit(session, "sample.edit", sample.id, f"{sample.speaker.name}: {sample.filename}")
+    return sample
+
+
+def delete_sample(session: Session, sample_id: int) -> None:
+    lock_archive(session)
+    sample = fetch(session, Sample, sample_id)
+    if sample.status == "ready":
+        drop_model(session, sample.speaker)
+    erase_sample(session, sample)
+    audit(session, "sample.delete", sample.id, f"{sample.speaker.name}: {sample.filename}")
+    session.delete(sample)
+
+
+def erase_sample(session: Session, sample: Sample) -> None:
+    cancel_jobs(session, "enrol", sample.id)
+    discard(session, sample.file, sample.description_file, str(sample_sound_path(sample.id)))
+
+
+def drop_model(session: Session, speaker: Speaker) -> None:
+    """Erase a speaker's voice models now. A worker builds another from the samples that are left."""
+    for change in session.scalars(select(GalleryChange).filter_by(speaker_id=speaker.id)):
+        discard(session, change.former_model_file)
+        change.former_model_file = None
+    if speaker.model_file:
+        discard(session, speaker.model_file)
+    had_model, speaker.model_file, speaker.model_is_stale = speaker.model_file, None, True
+    # Without the former model, nothing tells which decisions it swayed.
+    note_change(session, None if had_model else speaker.id)
+
+
+def doubtful_samples(session: Session) -> list[Sample]:
+    """Those that failed or may be of somebody else."""
+    doubtful = (Sample.status == "failed") | Sample.unlike_own | Sample.like_speaker_id.is_not(None)
+    return list(session.scalars(select(Sample).where(doubtful).options(joinedload(Sample.speaker))))

@@ -1,0 +1,75 @@
+"""Recognising a show's voices from other shows.
+
+Each voice of each show has a centre in `CENTRES`. A new one takes the id of the closest earlier centre when
+that is the same person, and otherwise an id of its own: one more than its row's number.
+"""
+
+from collections import Counter
+
+import numpy as np
+from celebvoices.description import Description
+from celebvoices.neural.evidence import SAME_VOICE
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app.database import transaction
+from app.matching.matrices import CENTRES
+from app.shows.models import Analysis
+
+SHORTEST_VOICE_MS = 3000
+SCALE = 254
+"""No component of a centre, which has unit length, comes near a half."""
+
+
+class Neighbours:
+    """The closest stored centre to each voice of a description. Building it is the slow part."""
+
+    def __init__(self, description: Description) -> None:
+        heard_ms: Counter[int] = Counter()
+        for segment in description.segments:
+            heard_ms[segment.voice] += segment.end_ms - segment.start_ms
+        self._voices = sorted(voice for voice, ms in heard_ms.items() if ms >= SHORTEST_VOICE_MS)
+        self._centres = description.voice_centres()[self._voices].astype(np.float32)
+        self._model = description.model
+        self._cosines = np.full(len(self._voices), SAME_VOICE, np.float32)
+        self._rows = np.full(len(self._voices), -1)
+        self._searched = 0
+        with transaction() as session:
+            self._search(session)
+
+    def _search(self, session: Session) -> None:
+        """Look through the rows that were added since the last search."""
+        start, self._searched = self._searched, len(CENTRES)
+        if not self._voices or start == self._searched:
+            return
+        comparable = np.ones(self._searched, bool)
+        foreign = Analysis.model != self._model, Analysis.first_centre >= start
+        for first, voices in session.execute(select(Analysis.first_centre, Analysis.voices).where(*foreign)):
+            comparable[first:][: len(voices)] = False
+        for first, block in CENTRES.blocks(start, self._searched):
+            cosines = (self._centres / SCALE) @ block.astype(np.float32).T
+            cosines[:, ~comparable[first : first + len(block)]] = 0
+            best = cosines.argmax(axis=1)
+            top = cosines[np.arange(len(best)), best]
+            closer = top > self._cosines
+            self._cosines[closer], self._rows[closer] = top[closer], first + best[closer]
+
+    def group(self, session: Session, analysis: Analysis) -> None:
+        """Store the centres, and give the analysis its voices' ids. The archive must be locked."""
+        analysis.voices = []
+        if self._voices:
+            self._search(session)
+            known = [_voice_id(session, row) for row in self._rows.tolist()]
+            first = CENTRES.append(np.rint(self._centres * SCALE).clip(-127, 127).astype(np.int8))
+            analysis.first_centre = first
+            analysis.voices = [[voice, known[n] or first + n + 1] for n, voice in enumerate(self._voices)]
+
+
+def _voice_id(session: Session, row: int) -> int | None:
+    if row < 0:
+        return None
+    owner = select(Analysis.first_centre, Analysis.voices).where(Analysis.first_centre <= row)
+    for first, voices in session.execute(owner.order_by(Analysis.first_centre.desc()).limit(1)):
+        if (place := row - (first or 0)) < len(voices):
+            return voices[place][1]
+    return None

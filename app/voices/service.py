@@ -1,0 +1,101 @@
+"""Recurring voices without a name, naming one, and asking where a clip's voice occurs."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from pathlib import Path
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from app.accounts.audit import audit
+from app.database import now
+from app.errors import Conflict
+from app.jobs import Priority, enqueue
+from app.matching.state import UPGRADE, get_archive
+from app.paging import Page, Paging, paginate
+from app.records import fetch
+from app.segments.models import Segment
+from app.segments.service import load_segments
+from app.speakers.models import Speaker
+from app.speakers.samples import cut_segment, keep_sample
+from app.speakers.schemas import SpeakerChoice
+from app.speakers.service import chosen_speaker
+from app.storage import discard, move_in
+from app.voices.models import Voice, VoiceSearch
+from celebvoices.errors import CelebvoicesError
+
+EXAMPLES = 3
+_CANDIDATES = 12
+
+
+def require_neural(session: Session) -> None:
+    if get_archive(session).engine == "classic":
+        raise Conflict(
+            f"This needs the voiceprints of the neural engine. To switch the archive, run `{UPGRADE}`."
+        )
+
+
+def list_voices(session: Session, paging: Paging) -> Page[Voice]:
+    """The most heard first."""
+    require_neural(session)
+    return paginate(session, select(Voice), paging, Voice.speech_ms, Voice.id, descending=True)
+
+
+def examples_of(session: Session, voices: Sequence[Voice]) -> dict[int, list[Segment]]:
+    """For each voice's id, its longest segments from different shows: to listen to, and to enrol from."""
+    chosen: dict[int, dict[int, int]] = {voice.id: {} for voice in voices}
+    longest = select(Segment.show_id, Segment.id).filter_by(status="unknown")
+    longest = longest.order_by(Segment.duration_ms.desc()).limit(_CANDIDATES)
+    for voice_id, shows in chosen.items():
+        for show_id, segment_id in session.execute(longest.filter_by(voice_id=voice_id)):
+            if len(shows) < EXAMPLES:
+                shows.setdefault(show_id, segment_id)
+    examples: dict[int, list[Segment]] = {voice.id: [] for voice in voices}
+    for segment in load_segments(session, [i for shows in chosen.values() for i in shows.values()]):
+        examples[segment.voice_id or 0].append(segment)
+    return examples
+
+
+def list_voice_segments(session: Session, voice_id: int, paging: Paging) -> Page[Segment]:
+    """The longest first."""
+    unknown = select(Segment.id).filter_by(voice_id=fetch(session, Voice, voice_id).id, status="unknown")
+    page = paginate(
+        session, unknown, paging, Segment.duration_ms, Segment.show_id, Segment.id, descending=True
+    )
+    return Page(items=load_segments(session, page.items), next=page.next)
+
+
+def name_voice(session: Session, voice_id: int, choice: SpeakerChoice) -> Speaker:
+    """Keep the voice's examples as samples of a speaker. Matching then finds every other appearance."""
+    voice = fetch(session, Voice, voice_id)
+    if choice.speaker_id:
+        fetch(session, Speaker, choice.speaker_id)
+    samples, obstacle = [], CelebvoicesError("It has no segment left.")
+    for segment in examples_of(session, [voice])[voice.id]:
+        try:
+            samples.append(cut_segment(segment))
+        except CelebvoicesError as error:
+            obstacle = error
+    if not samples:
+        raise Conflict(f"No sample can be cut from this voice's segments. {obstacle}")
+    speaker = chosen_speaker(session, choice)
+    for sample in samples:
+        keep_sample(session, speaker, sample)
+    audit(session, "voice.name", voice.id, speaker.name)
+    return speaker
+
+
+def start_search(session: Session, clip: Path, filename: str) -> VoiceSearch:
+    require_neural(session)
+    search = VoiceSearch(filename=filename, file=move_in("tmp/searches", clip))
+    session.add(search)
+    session.flush()
+    enqueue(session, "search", search.id, priority=Priority.URGENT, label=filename)
+    audit(session, "voice.search", search.id, filename)
+    return search
+
+
+def forget_old_searches(session: Session) -> None:
+    old = VoiceSearch.created_at < now() - timedelta(days=1)
+    if session.scalar(select(VoiceSearch.id).where(old).limit(1)):
+        discard(session, *session.scalars(delete(VoiceSearch).where(old).returning(VoiceSearch.file)))
