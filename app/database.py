@@ -117,8 +117,8 @@ def connect(url: str) -> Engine:
         event.listen(engine, "connect", _prepare_sqlite)
         event.listen(engine, "savepoint", _begin_writing)
     else:
-        # A frozen worker must not hold its locks for ever, and compiling a query costs more than it saves.
-        options = {"options": "-c idle_in_transaction_session_timeout=1h -c jit=off"}
+        # Compiling one of our short queries costs more than it saves.
+        options = {"options": "-c jit=off -c timezone=UTC", "connect_timeout": 10}
         engine = create_engine(url, connect_args=options, pool_size=20, max_overflow=30, pool_pre_ping=True)
         event.listen(engine, "connect", _prepare_postgresql)
     return engine

@@ -27,7 +27,12 @@ async def _zone(request: Request) -> ZoneInfo:
     return time_zone(request)
 
 
+async def _address(request: Request) -> str:
+    return request.client.host if request.client else "unknown"
+
+
 # Its scope ends before the response is sent, so that a success is never announced ahead of its commit.
 SessionDep = Annotated[Session, Depends(_session, scope="function")]
 UserDep = Annotated[Actor, Depends(_user)]
+AddressDep = Annotated[str, Depends(_address)]
 ZoneDep = Annotated[ZoneInfo, Depends(_zone)]

@@ -1,6 +1,7 @@
 """The installation's settings: each field is the variable `CELEBVOICES_<FIELD>`."""
 
 import os
+from contextlib import suppress
 from dataclasses import fields
 from functools import cache
 from pathlib import Path
@@ -66,8 +67,16 @@ class Settings(BaseSettings):
     @property
     def base_url(self) -> str:
         """Where people reach the service, with no closing slash: for links that leave it."""
+        remembered = self.data / "tmp" / "address"
+        if not {"public_url", "host", "port"} & self.model_fields_set and remembered.is_file():
+            return remembered.read_text()
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
         return self.public_url.rstrip("/") or f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
+
+    def remember_address(self) -> None:
+        """Let other commands make links to a service that was started with `--port`."""
+        with suppress(OSError):
+            (self.folder("tmp") / "address").write_text(self.base_url)
 
     def folder(self, *names: str) -> Path:
         """A folder of the data folder, made if need be. Backups leave out `tmp` and `cache`."""

@@ -76,6 +76,7 @@ def create_app() -> FastAPI:
         description="Send `Authorization: Bearer TOKEN`. `celebvoices token create NAME` makes a token.",
         docs_url=None,
         redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     subject_modules("models")
     refusal = {"model": ErrorBody, "description": "The request was refused; `error.message` says why."}

@@ -40,7 +40,7 @@ class Server:
     def __init__(self, *arguments, command=COMMAND, **settings):
         port = settings.setdefault("port", free_port())
         self.url = f"http://127.0.0.1:{port}"
-        self.data = Path(settings["data"])
+        self.data = Path(settings["data"], "demo" if "--demo" in arguments else "")
         self.env = environment(**{"min_free_bytes": 0} | settings)
         self.command, self.arguments = command, arguments
 

@@ -22,6 +22,10 @@ class User(Base):
     time_zone: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
 
+    @property
+    def has_password(self) -> bool:
+        return self.password_hash is not None
+
 
 class Credential(Base):
     """A browser session, an API token or a single-use sign-in link. Only the secret's hash is kept."""

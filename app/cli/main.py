@@ -21,8 +21,25 @@ for module in pkgutil.iter_modules(app.cli.__path__):
         commands.add_typer(importlib.import_module(f"app.cli.{module.name}").commands)
 
 
+def _explain(error: Exception) -> str | None:
+    """The message for a failure that the user can mend; None for a bug, which keeps its traceback."""
+    from pydantic import ValidationError
+    from sqlalchemy.exc import ArgumentError, OperationalError
+
+    if isinstance(error, ValidationError):
+        name = (lambda field: f"CELEBVOICES_{field.upper()}") if error.title == "Settings" else str
+        return "; ".join(f"{name(''.join(map(str, e['loc'][:1])))}: {e['msg']}" for e in error.errors())
+    if isinstance(error, OperationalError):
+        return f"The database cannot be used: {error.orig}"
+    if isinstance(error, ArgumentError) and ("URL" in str(error) or "plugin" in str(error)):
+        return "CELEBVOICES_DATABASE_URL should look like postgresql://USER:PASSWORD@HOST/DATABASE."
+    return str(error) if isinstance(error, CelebvoicesError | OSError) else None
+
+
 def cli() -> None:
     try:
         commands(prog_name="celebvoices")
-    except (CelebvoicesError, OSError) as error:
-        sys.exit(f"Error: {error}")
+    except Exception as error:
+        if message := _explain(error):
+            sys.exit(f"Error: {message}")
+        raise

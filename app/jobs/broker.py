@@ -1,14 +1,17 @@
 """Wakes workers through Celery. A lost message costs a moment, since the sweeper sends another."""
 
 import logging
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import cache
 from typing import Any
 
-from app.jobs.models import Queue
+from app.jobs.models import QUEUES, Queue
 from app.settings import get_settings
 
 log = logging.getLogger(__name__)
+EMBEDDED = "sqla+sqlite:///"
 TASK = "celebvoices.run_jobs"
 
 # A request never waits for the broker, even when that is down.
@@ -18,7 +21,7 @@ _unsent: set[Queue] = set()
 
 def broker_url() -> str:
     settings = get_settings()
-    return settings.broker_url or f"sqla+sqlite:///{settings.folder('tmp') / 'broker.db'}"
+    return settings.broker_url or f"{EMBEDDED}{settings.folder('tmp') / 'broker.db'}"
 
 
 @cache
@@ -37,13 +40,41 @@ def celery_app(url: str) -> Any:
     )
     if url.startswith("redis"):
         celery.conf.broker_transport_options = {"socket_connect_timeout": 3, "socket_timeout": 10}
+    if url.startswith(EMBEDDED):
+        _prepare_embedded(celery, url)
     return celery
+
+
+def _embedded_file(url: str) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(url.removeprefix(EMBEDDED), timeout=30, isolation_level=None))
+
+
+def _prepare_embedded(celery: Any, url: str) -> None:
+    from filelock import FileLock
+    from kombu.transport.sqlalchemy import Transport
+
+    # This transport refuses the option of the same name, and its tables are not safe to create in a race.
+    Transport.polling_interval = 0.2
+    with FileLock(get_settings().folder("tmp") / "broker.lock"):
+        with _embedded_file(url) as file:
+            file.execute("PRAGMA journal_mode=WAL")
+        with celery.connection_for_write() as connection:
+            for queue in QUEUES:
+                connection.default_channel.queue_declare(queue)
+
+
+def purge_delivered() -> None:
+    """The embedded broker never deletes a message by itself."""
+    if (url := broker_url()).startswith(EMBEDDED):
+        celery_app(url)
+        with _embedded_file(url) as file:
+            file.execute("DELETE FROM kombu_message WHERE NOT visible")
 
 
 def _send(url: str, queue: Queue, job_id: int) -> None:
     _unsent.discard(queue)
-    celery = celery_app(url)
     try:
+        celery = celery_app(url)
         with celery.connection_for_write() as connection:
             connection.ensure_connection(max_retries=0)
             celery.send_task(TASK, [job_id], queue=queue, connection=connection)

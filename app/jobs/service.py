@@ -4,13 +4,15 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import select, text, update
 from sqlalchemy.orm import Session
 
 from app.database import after_commit, now
 from app.jobs.broker import wake
 from app.jobs.models import ACTIVE, Job, JobStatus, Priority
 from app.jobs.registry import registry
+
+NOT_NEEDED = "No longer needed."
 
 
 def enqueue(
@@ -46,11 +48,14 @@ def enqueue(
 def cancel_jobs(session: Session, kind: str, subject_id: int) -> None:
     """Stop the jobs of a subject that was deleted or is starting afresh. No hook is called."""
     jobs = update(Job).filter_by(kind=kind, subject_id=subject_id).where(Job.status.in_(ACTIVE))
-    session.execute(jobs.values(status="cancelled", cause="No longer needed.", finished_at=now()))
+    session.execute(jobs.values(status="cancelled", cause=NOT_NEEDED, finished_at=now()))
 
 
 def hold(session: Session, job_id: int, **conditions: object) -> Job | None:
     """The job, locked until the transaction ends, if it meets the conditions."""
+    if session.connection().dialect.name == "postgresql":
+        # A frozen worker must not keep the lock. On SQLite its supervisor, on the same machine, kills it.
+        session.execute(text("SET LOCAL idle_in_transaction_session_timeout = '40s'"))
     locking = update(Job).filter_by(id=job_id, **conditions).values(attempt=Job.attempt).returning(Job)
     return session.scalars(locking, execution_options={"populate_existing": True}).one_or_none()
 

@@ -1,0 +1,186 @@
+import re
+from functools import cache
+from typing import Annotated
+from zoneinfo import available_timezones
+
+from fastapi import APIRouter, Form, Request, Response
+from sqlalchemy.orm import Session
+
+from app.access import admin_only, any_user, public
+from app.accounts import api, sign_in, tokens, users
+from app.accounts.credentials import SESSION_LIFETIME, session_cookie
+from app.accounts.models import Credential
+from app.accounts.roles import ROLE_TITLES, Actor
+from app.accounts.schemas import (
+    MIN_PASSWORD_LENGTH,
+    CreatedToken,
+    NewToken,
+    NewUser,
+    PasswordChange,
+    Preferences,
+    SignIn,
+    UserChange,
+)
+from app.dependencies import AddressDep, SessionDep, UserDep
+from app.errors import Gone
+from app.paging import PagingDep
+from app.schemas import Id
+from app.settings import get_settings
+from app.templating import redirect, render
+
+router = APIRouter()
+FORM_RULES = {"roles": ROLE_TITLES, "min_password_length": MIN_PASSWORD_LENGTH}
+
+
+@cache
+def _zone_names() -> list[str]:
+    return ["UTC", *sorted(name for name in available_timezones() if "/" in name and "Etc/" not in name)]
+
+
+def _enter(request: Request, secret: str, url: str = "/") -> Response:
+    on_this_site = re.fullmatch(r"/(?![/\\])[!-~]*", url)
+    response = redirect(request, url if on_this_site else "/")
+    secure = request.url.scheme == "https" or get_settings().public_url.startswith("https:")
+    lifetime = int(SESSION_LIFETIME.total_seconds())
+    response.set_cookie(session_cookie(), secret, lifetime, secure=secure, httponly=True, samesite="lax")
+    return response
+
+
+@router.get("/login")
+@public
+def sign_in_page(request: Request, next: str = "/") -> Response:
+    return render(request, "accounts/sign_in.html", form=SignIn(next=next))
+
+
+@router.post("/login")
+@public
+def sign_in_with_password(
+    request: Request, session: SessionDep, address: AddressDep, form: Annotated[SignIn, Form()]
+) -> Response:
+    if secret := sign_in.with_password(session, form.name, form.password, address):
+        return _enter(request, secret, form.next)
+    return render(request, "accounts/sign_in.html", 401, form=form, refused=True)
+
+
+@router.get("/login/{link}")
+@public
+def sign_in_with_link(request: Request, session: SessionDep, address: AddressDep, link: str) -> Response:
+    if request.method == "HEAD":  # A link checker must not use it up.
+        return Response()
+    if secret := sign_in.with_link(session, link, address):
+        return _enter(request, secret)
+    if request.state.user:
+        return redirect(request, "/")
+    raise Gone("This link was used already, or has expired. `celebvoices login` prints the owner a new one.")
+
+
+@router.post("/sign-out")
+@any_user
+def sign_out(request: Request, session: SessionDep, actor: UserDep) -> Response:
+    sign_in.sign_out(session, actor)
+    response = redirect(request, "/login", "You are signed out.")
+    response.delete_cookie(session_cookie())
+    return response
+
+
+def _account_page(
+    request: Request, session: Session, actor: Actor, created: CreatedToken | None = None
+) -> Response:
+    return render(
+        request,
+        "accounts/account.html",
+        account=users.get_user(session, actor.id),
+        tokens=session.scalars(tokens.visible_tokens(actor).order_by(Credential.id.desc())).all(),
+        created=created,
+        zones=[(name, name.replace("_", " ")) for name in _zone_names()],
+        token_roles=[(role, title) for role, title in ROLE_TITLES.items() if actor.has(role)],
+        **FORM_RULES,
+    )
+
+
+@router.get("/account")
+def account_page(request: Request, session: SessionDep, actor: UserDep) -> Response:
+    return _account_page(request, session, actor)
+
+
+@router.post("/account/preferences")
+@any_user
+def set_preferences(
+    request: Request, session: SessionDep, actor: UserDep, form: Annotated[Preferences, Form()]
+) -> Response:
+    users.set_preferences(session, actor, form)
+    return redirect(request, "/account", "Your time zone is saved.")
+
+
+@router.post("/account/password")
+@any_user
+def change_password(
+    request: Request,
+    session: SessionDep,
+    actor: UserDep,
+    address: AddressDep,
+    form: Annotated[PasswordChange, Form()],
+) -> Response:
+    users.change_own_password(session, actor, form, address)
+    return redirect(request, "/account", "Your password is set, and your other sessions are signed out.")
+
+
+@router.post("/account/tokens")
+@any_user
+def create_token(
+    request: Request, session: SessionDep, actor: UserDep, form: Annotated[NewToken, Form()]
+) -> Response:
+    return _account_page(request, session, actor, tokens.create_own_token(session, actor, form))
+
+
+@router.post("/account/tokens/{token_id}/revoke")
+@any_user
+def revoke_token(request: Request, session: SessionDep, actor: UserDep, token_id: Id) -> Response:
+    tokens.revoke_token(session, actor, token_id)
+    return redirect(request, "/account", "The token is revoked.")
+
+
+@router.get("/users")
+@admin_only
+def users_page(request: Request, session: SessionDep, paging: PagingDep) -> Response:
+    return render(request, "accounts/users.html", page=api.list_users(session, paging), **FORM_RULES)
+
+
+@router.post("/users")
+@admin_only
+def create_user(
+    request: Request, session: SessionDep, actor: UserDep, form: Annotated[NewUser, Form()]
+) -> Response:
+    user = users.create_user(session, form)
+    if user.has_password:
+        return redirect(request, "/users", f"{user.name} can now sign in.")
+    return create_sign_in_link(request, session, actor, user.id)
+
+
+@router.post("/users/{user_id}")
+@admin_only
+def change_user(
+    request: Request, session: SessionDep, actor: UserDep, user_id: Id, form: Annotated[UserChange, Form()]
+) -> Response:
+    user = users.change_user(session, actor, user_id, form)
+    return redirect(request, "/users", f"{user.name} is saved.")
+
+
+@router.post("/users/{user_id}/delete")
+@admin_only
+def delete_user(request: Request, session: SessionDep, actor: UserDep, user_id: Id) -> Response:
+    users.delete_user(session, actor, user_id)
+    return redirect(request, "/users", "The user is removed.")
+
+
+@router.post("/users/{user_id}/sign-in-link")
+@admin_only
+def create_sign_in_link(request: Request, session: SessionDep, actor: UserDep, user_id: Id) -> Response:
+    user = users.managed_user(session, actor, user_id)
+    return render(request, "accounts/link.html", account=user, link=sign_in.create_link(session, user))
+
+
+@router.get("/audit")
+@admin_only
+def audit_page(request: Request, session: SessionDep, paging: PagingDep) -> Response:
+    return render(request, "accounts/audit.html", page=api.list_audit_events(session, paging))

@@ -1,0 +1,51 @@
+"""Opens and closes browser sessions, by password or by a single-use link."""
+
+from sqlalchemy import delete
+from sqlalchemy.orm import Session
+
+from app.accounts import credentials
+from app.accounts.audit import audit
+from app.accounts.models import Credential, User
+from app.accounts.passwords import check_password
+from app.accounts.roles import Actor
+from app.accounts.users import find_user, name_key
+from app.database import lock, now
+from app.settings import get_settings
+
+
+def create_link(session: Session, user: User) -> str:
+    _, secret = credentials.issue(session, user, "link")
+    audit(session, "user.link", user.id, user.name)
+    return f"{get_settings().base_url}/login/{secret}"
+
+
+def _open_session(session: Session, user: User, how: str) -> str:
+    session.execute(delete(Credential).where(Credential.expires_at < now()))
+    credential, secret = credentials.issue(session, user, "session")
+    session.info["actor"] = credentials.actor_of(credential)
+    audit(session, "user.sign_in", user.id, how)
+    return secret
+
+
+def with_password(session: Session, name: str, password: str, address: str) -> str | None:
+    """The new session's secret, or None when the name or the password is wrong."""
+    user = None if "\0" in name else find_user(session, name)
+    if check_password(name_key(name), password, user.password_hash if user else None, address) and user:
+        return _open_session(session, user, f"by password, from {address}")
+    if user:
+        audit(session, "user.sign_in_refused", user.id, f"{user.name}, from {address}")
+    return None
+
+
+def with_link(session: Session, secret: str, address: str) -> str | None:
+    """The new session's secret, or None when the link is unknown, used or expired."""
+    lock(session, "sign in")
+    link = credentials.find(session, "link", secret)
+    if link is None:
+        return None
+    session.delete(link)
+    return _open_session(session, link.user, f"by link, from {address}")
+
+
+def sign_out(session: Session, actor: Actor) -> None:
+    session.execute(delete(Credential).filter_by(id=actor.credential_id, kind="session"))

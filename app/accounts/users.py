@@ -1,0 +1,110 @@
+"""Adds, changes and removes users. The owner is the administrator whom nobody can lock out."""
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from app.accounts.audit import audit
+from app.accounts.models import Credential, User
+from app.accounts.passwords import check_password, hash_password
+from app.accounts.roles import Actor
+from app.accounts.schemas import NewUser, PasswordChange, Preferences, UserChange
+from app.database import lock
+from app.errors import Conflict, Forbidden, Invalid, NotFound
+
+
+def name_key(name: str) -> str:
+    return " ".join(name.split()).casefold()
+
+
+def find_user(session: Session, name: str) -> User | None:
+    return session.scalar(select(User).filter_by(name_key=name_key(name)))
+
+
+def get_user(session: Session, user_id: int) -> User:
+    if user := session.get(User, user_id):
+        return user
+    raise NotFound(f"There is no user {user_id}.")
+
+
+def owner(session: Session) -> User:
+    """Made on first need, with no password: a link from the command line signs them in."""
+    lock(session, "users")
+    user = session.scalar(select(User).filter_by(is_owner=True))
+    if user is None:
+        user = User(name="owner", name_key="owner", role="admin", is_owner=True)
+        session.add(user)
+        session.flush()
+    return user
+
+
+def managed_user(session: Session, actor: Actor, user_id: int) -> User:
+    user = get_user(session, user_id)
+    if user.is_owner and user.id != actor.id:
+        raise Forbidden("Only the owner can change the owner's account.")
+    return user
+
+
+def own_account(session: Session, actor: Actor) -> User:
+    """The actor's account, to be changed; a token that was given less than their role must not regain it."""
+    user = get_user(session, actor.id)
+    if not actor.has(user.role):
+        raise Forbidden("A token with a lesser role cannot change its user's account.")
+    return user
+
+
+def _rename(session: Session, user: User, name: str) -> None:
+    if find_user(session, name) not in (None, user):
+        raise Conflict(f"There is already a user named {name}.", field="name")
+    user.name, user.name_key = name, name_key(name)
+
+
+def _set_password(session: Session, actor: Actor, user: User, password: str) -> None:
+    """Whoever knew the old password is signed out."""
+    user.password_hash = hash_password(password)
+    others = (Credential.kind != "token") & (Credential.id != actor.credential_id)
+    session.execute(delete(Credential).filter_by(user_id=user.id).where(others))
+    audit(session, "user.password", user.id, user.name)
+
+
+def create_user(session: Session, new: NewUser) -> User:
+    user = User(role=new.role, password_hash=new.password and hash_password(new.password))
+    _rename(session, user, new.name)
+    session.add(user)
+    session.flush()
+    audit(session, "user.create", user.id, f"{user.name}, {user.role}")
+    return user
+
+
+def change_user(session: Session, actor: Actor, user_id: int, change: UserChange) -> User:
+    user = managed_user(session, actor, user_id)
+    if change.role not in (None, user.role) and (user.is_owner or user.id == actor.id):
+        raise Conflict("You cannot change your own role.", field="role")
+    if change.password:
+        _set_password(session, actor, user, change.password)
+    _rename(session, user, change.name or user.name)
+    user.role = change.role or user.role
+    audit(session, "user.change", user.id, f"{user.name}, {user.role}")
+    return user
+
+
+def delete_user(session: Session, actor: Actor, user_id: int) -> None:
+    user = managed_user(session, actor, user_id)
+    if user.id == actor.id:
+        raise Conflict("You cannot remove your own account.")
+    session.delete(user)
+    audit(session, "user.delete", user.id, user.name)
+
+
+def change_own_password(session: Session, actor: Actor, change: PasswordChange, address: str) -> None:
+    user = own_account(session, actor)
+    if user.has_password and not check_password(
+        user.name_key, change.current_password, user.password_hash, address
+    ):
+        raise Invalid("That is not your current password.", field="current_password")
+    _set_password(session, actor, user, change.password)
+
+
+def set_preferences(session: Session, actor: Actor, preferences: Preferences) -> User:
+    user = own_account(session, actor)
+    user.time_zone = preferences.time_zone.key if preferences.time_zone else None
+    return user

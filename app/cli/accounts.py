@@ -1,0 +1,45 @@
+"""Commands that let the owner in."""
+
+from typing import Annotated
+
+import typer
+
+from app.cli.serve import Demo, choose_archive
+
+commands = typer.Typer()
+tokens = typer.Typer(help="Make API tokens.", no_args_is_help=True)
+commands.add_typer(tokens, name="token")
+
+
+@tokens.command()
+def create(
+    name: Annotated[str, typer.Argument(help="What the token is for.")],
+    role: Annotated[str, typer.Option(help="The most it may do: viewer, editor or admin.")] = "admin",
+    demo: Demo = False,
+) -> None:
+    """Print a new token of the owner's, and nothing else."""
+    from app.accounts import tokens, users
+    from app.accounts.schemas import NewToken
+    from app.database import transaction
+    from app.migrate import migrate
+
+    wanted = NewToken.model_validate({"name": name, "role": role})
+    choose_archive(demo)
+    migrate()
+    with transaction() as session:
+        _, secret = tokens.create_token(session, users.owner(session), wanted.name, wanted.role or "admin")
+    typer.echo(secret)
+
+
+@commands.command()
+def login(demo: Demo = False) -> None:
+    """Print a link that signs the owner in, once."""
+    from app.accounts import sign_in, users
+    from app.database import transaction
+    from app.migrate import migrate
+
+    choose_archive(demo)
+    migrate()
+    with transaction() as session:
+        link = sign_in.create_link(session, users.owner(session))
+    typer.echo(link)

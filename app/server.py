@@ -1,0 +1,36 @@
+"""The web process: `python -m app.server DESCRIPTOR` serves on a socket that the supervisor holds."""
+
+import gc
+import socket
+import sys
+
+from app import lifeline
+
+
+def main() -> None:
+    lifeline.attach()
+    # Imports make many objects and no garbage; collecting among them only slows the start and each request.
+    gc.disable()
+    import uvicorn
+
+    from app.migrate import migrate
+    from app.web import create_app
+
+    application = create_app()
+    migrate()
+    gc.freeze()
+    gc.enable()
+    # No access log: the addresses of sign-in links, share links and feeds are secrets.
+    config = uvicorn.Config(
+        application,
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        ws="none",
+        timeout_graceful_shutdown=2,
+    )
+    uvicorn.Server(config).run([socket.socket(fileno=int(sys.argv[1]))])
+
+
+if __name__ == "__main__":
+    main()
