@@ -1,20 +1,18 @@
 """Playback copies. A file's presence is its state; repeats share it, since it is named by content."""
 
-from datetime import timedelta
 from pathlib import Path
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.database import now, transaction
+from app.database import transaction
 from app.errors import Conflict, Gone, NotFound
 from app.jobs import Job, Priority, enqueue
-from app.jobs.models import Heartbeat
+from app.jobs.sweeper import live_workers
 from app.settings import get_settings
 from app.shows.models import Show
 
 JOB = "playback"
-_WORKER_SILENCE = timedelta(seconds=60)
 
 
 class NotReady(Conflict):
@@ -85,6 +83,5 @@ def _hurry(session: Session, show: Show) -> Conflict:
         return NotReady(f"The playback copy is being made: {job.progress:.0%} done.", soon=True)
     if not job or job.status == "done" or job.priority >= Priority.NORMAL:
         enqueue(session, JOB, show.id, priority=Priority.URGENT, label=show.title)
-    workers = select(Heartbeat).filter_by(queue="playback").where(Heartbeat.seen_at > now() - _WORKER_SILENCE)
-    soon = session.scalar(workers.limit(1)) is not None
+    soon = any(worker.queue == "playback" for worker in live_workers(session))
     return NotReady("The playback copy is waiting for a worker.", soon=soon)
