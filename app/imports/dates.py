@@ -38,7 +38,9 @@ def read_moment(text: str, order: DateOrder | None = None) -> datetime:
     text = re.sub(r"(UTC|GMT)(?=[+-])", "", text.replace("_", "-"))
     try:
         # What the text leaves out is taken from the default, so two defaults show whether it is complete.
-        first, second = (parser.parse(text, default=day, dayfirst=day_first, tzinfos=_zone) for day in _DEFAULTS)
+        first, second = (
+            parser.parse(text, default=day, dayfirst=day_first, tzinfos=_zone) for day in _DEFAULTS
+        )
     except (parser.ParserError, OverflowError):
         raise ValueError("is not a date and time") from None
     if first != second:

@@ -1,5 +1,11 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from pydantic import ValidationError
+
+from app.errors import Invalid
+from app.shows.schemas import ShowDetails
 
 
 @dataclass(frozen=True)
@@ -9,6 +15,26 @@ class Listing:
     title: str | None = None
     channel: str | None = None
     aired_at: datetime | None = None
-    """Naive when it is local time in the import's zone."""
+    """Naive for local time, until `in_zone`."""
     doubt: str | None = None
     """Why something that the name seems to hold was left out."""
+
+    def details(self, title: str | None = None) -> ShowDetails:
+        zone = self.aired_at and self.aired_at.tzinfo
+        return ShowDetails(
+            title=title or self.title,
+            channel=self.channel,
+            aired_at=self.aired_at,
+            zone=zone if isinstance(zone, ZoneInfo) else None,
+        )
+
+    def in_zone(self, zone: ZoneInfo) -> "Listing":
+        """With local time placed in its zone. Raises `Invalid` for whatever an upload would be refused."""
+        try:
+            details = self.details()
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise Invalid(f"{problem['loc'][0]}: {problem['msg'].removeprefix('Value error, ')}.") from None
+        if details.aired_at and details.zone:
+            details.aired_at = details.aired_at.replace(tzinfo=None)  # so that a doubtful hour is refused
+        return replace(self, title=details.title, channel=details.channel, aired_at=details.air_time(zone))
