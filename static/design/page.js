@@ -16,16 +16,16 @@ export function onKeys(actions) {
     const typing = event.target.matches("input:not([type=checkbox]), select, textarea");
     const activating = [" ", "Enter"].includes(event.key) && event.target.matches("a, button, input, summary, video");
     const modified = event.ctrlKey || event.metaKey || event.altKey;
-    if (!action || typing || activating || modified || document.querySelector("dialog[open]")) return;
+    if (!action || typing || activating || modified || document.querySelector("dialog[open], :popover-open")) return;
     event.preventDefault();
     action(event);
   });
 }
 
-export function toast(text, kind = "info") {
+export function toast(text, kind = "info", seconds = kind === "error" ? 12 : 6) {
   const element = Object.assign(document.createElement("div"), { className: `toast ${kind}`, textContent: text });
   document.querySelector(".toasts").replaceChildren(element);
-  setTimeout(() => element.remove(), kind === "error" ? 12000 : 6000);
+  if (seconds < Infinity) setTimeout(() => element.remove(), seconds * 1000);
   return element;
 }
 
@@ -84,8 +84,12 @@ document.addEventListener("htmx:responseError", () => toast("The page could not 
 
 onKeys({ "/": () => document.querySelector("input[type=search]")?.focus() });
 
-on("change", ".dropzone input", (input) => {
-  const label = input.parentElement.querySelector("strong");
+on("change", ".dropzone", (zone) => {
+  const [label, input] = zone.querySelectorAll("strong, input");
   label.dataset.prompt ??= label.textContent;
   label.textContent = [...input.files].map((file) => file.name).join(", ") || label.dataset.prompt;
+});
+
+on("focusin", "[list=zones]", ({ list }) => {
+  if (!list.options.length) list.append(...Intl.supportedValuesOf("timeZone").map((zone) => new Option(zone)));
 });

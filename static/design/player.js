@@ -29,7 +29,7 @@ export async function play(source, start = 0, end = Infinity, paused = false) {
 
 export function playElement(element) {
   const { play: source, start, end, title, note: caption, show } = element.dataset;
-  current?.removeAttribute("aria-current");
+  document.querySelector("[data-play][aria-current]")?.removeAttribute("aria-current");
   current = element;
   element.setAttribute("aria-current", "true");
   if (part("title")) {
@@ -100,6 +100,10 @@ on("click", "[data-play]", (element, event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   playElement(element);
+});
+on("redrawn", "[data-live]", (region) => {
+  const same = [...region.querySelectorAll("[data-step]")].find(({ dataset }) => dataset.step === current?.dataset.step);
+  same?.setAttribute("aria-current", "true");
 });
 on("click", "[data-player=previous]", () => step(-1));
 on("click", "[data-player=next]", () => step(1));

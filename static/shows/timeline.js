@@ -13,7 +13,7 @@ export class Timeline {
   blocks = new Map();
 
   constructor(root, listener) {
-    Object.assign(this, { root, listener, duration: Number(root.dataset.duration) });
+    Object.assign(this, { root, listener });
     for (const name of ["scroller", "sheet", "ruler", "overlay", "playhead", "selection"]) {
       this[name] = root.querySelector(`.timeline-${name}`);
     }
@@ -21,23 +21,31 @@ export class Timeline {
     this.scroller.addEventListener("wheel", (event) => this.pinch(event), { passive: false });
     this.sheet.addEventListener("pointerdown", (event) => this.press(event));
     this.sheet.addEventListener("click", (event) => this.click(event));
+    this.draw();
     new ResizeObserver(() => this.drawRuler()).observe(this.scroller);
   }
 
-  /** Fill the lanes. Segments come sorted by start; those that overlap in one lane get rows of their own. */
-  draw(segments) {
-    const lanes = [...this.root.querySelectorAll("[data-lane]")];
-    const tracks = new Map(lanes.map((track) => [track.dataset.lane, { track, ends: [] }]));
+  /** Fill the lanes from their data-turns, and list all their segments by start in `segments`. */
+  draw() {
+    this.duration = Number(this.root.querySelector("[data-duration]").dataset.duration) || 1;
     this.blocks.clear();
-    for (const segment of segments) {
-      const { track, ends } = tracks.get(segment.lane);
+    for (const track of this.root.querySelectorAll("[data-turns]")) this.drawLane(track);
+    this.segments = [...this.blocks.values()].map((block) => block.segment).sort((a, b) => a.start - b.start);
+  }
+
+  /** Turns come sorted by start; those that overlap get rows of their own. */
+  drawLane(track) {
+    const ends = [];
+    for (const [id, startMs, endMs, status, voice] of JSON.parse(track.dataset.turns)) {
+      const name = track.dataset.name ?? (voice === null ? "Unnamed voice" : `Voice ${voice + 1}`);
+      const segment = { id, start: startMs / 1000, end: endMs / 1000, status, name, speaker: Number(track.dataset.speaker) || null };
       let row = ends.findIndex((end) => end <= segment.start);
       if (row < 0) row = ends.length;
       ends[row] = segment.end;
       const block = Object.assign(document.createElement("button"), {
         className: `turn ${segment.status}`,
         title: `${segment.name}, ${clock(segment.start)} to ${clock(segment.end)}, ${segment.status}`,
-        tabIndex: this.blocks.size ? -1 : 0,
+        tabIndex: -1,
         segment,
       });
       Object.assign(block.dataset, { start: segment.start, end: segment.end });
@@ -46,7 +54,7 @@ export class Timeline {
       track.append(block);
       this.blocks.set(segment.id, block);
     }
-    for (const { track, ends } of tracks.values()) track.style.setProperty("--rows", ends.length || 1);
+    track.style.setProperty("--rows", ends.length || 1);
   }
 
   place(element, start, end) {
@@ -56,11 +64,16 @@ export class Timeline {
 
   /** Outline a stretch, and the segment that it belongs to, if any. */
   select(start, end, segment) {
+    this.deselect();
     this.range = { start, end };
     this.selection.hidden = false;
     this.place(this.selection, start, end);
-    this.sheet.querySelector("[aria-current]")?.removeAttribute("aria-current");
     this.blocks.get(segment?.id)?.setAttribute("aria-current", "true");
+  }
+
+  deselect() {
+    this.selection.hidden = true;
+    this.sheet.querySelector("[aria-current]")?.removeAttribute("aria-current");
   }
 
   /** Scroll to a segment, zooming in when it would be too thin to see. */

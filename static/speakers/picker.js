@@ -37,7 +37,7 @@ on("submit", "#picker form", (form, event) => {
   event.preventDefault();
   const takeFirst = () => {
     const list = document.querySelector("#picker [data-query]");
-    if (list?.dataset.query === form.elements.q.value) list.querySelector("button")?.click();
+    if (list?.dataset.query === form.elements.q.value.trim().normalize()) list.querySelector("button")?.click();
     else if (form.closest("dialog").open) setTimeout(takeFirst, 50);
   };
   takeFirst();

@@ -1,0 +1,34 @@
+from fastapi import APIRouter, Request, Response
+from sqlalchemy import func, select
+
+from app.dependencies import SessionDep, ZoneDep
+from app.home.service import measure_coverage
+from app.paging import Paging
+from app.segments.schemas import SegmentFilter
+from app.segments.service import list_segments, suggested_count
+from app.shows.schemas import ShowFilter
+from app.shows.service import list_shows, with_progress
+from app.speakers.models import Speaker
+from app.speakers.samples import doubtful_samples
+from app.templating import render
+
+router = APIRouter()
+
+
+@router.get("/")
+def home(request: Request, session: SessionDep, zone: ZoneDep) -> Response:
+    totals = select(func.count(), func.count(Speaker.model_file), func.sum(Speaker.speech_ms))
+    speakers, enrolled, speech_ms = session.execute(totals).one()
+    shows = list_shows(session, ShowFilter(), Paging(limit=5), zone).items
+    return render(
+        request,
+        "home/home.html",
+        coverage=measure_coverage(session),
+        speakers=speakers,
+        enrolled=enrolled,
+        speech_ms=speech_ms or 0,
+        suggested=suggested_count(session),
+        samples=doubtful_samples(session),
+        latest=list_segments(session, SegmentFilter(), Paging(limit=8)).items,
+        shows=with_progress(session, shows),
+    )

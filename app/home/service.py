@@ -1,0 +1,48 @@
+from dataclasses import dataclass
+
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+
+from app.jobs.sweeper import live_workers
+from app.matching.state import MatchingState, matching_state
+from app.matching.upgrade import outdated_shows
+from app.shows.service import status_counts
+from app.speakers.models import Sample
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How much of the archive the results stand for."""
+
+    ready: int
+    failed: int
+    pending: int
+    outdated: int
+    matching: MatchingState
+    is_enrolling: bool
+    has_worker: bool
+
+    @property
+    def shows(self) -> int:
+        return self.ready + self.failed + self.pending
+
+    @property
+    def is_working(self) -> bool:
+        return bool(self.pending or self.is_enrolling or self.matching.pending)
+
+    @property
+    def is_complete(self) -> bool:
+        return not (self.is_working or self.failed or self.outdated)
+
+
+def measure_coverage(session: Session) -> Coverage:
+    counts = status_counts(session)
+    return Coverage(
+        ready=counts["ready"],
+        failed=counts["failed"],
+        pending=counts["queued"] + counts["analysing"],
+        outdated=outdated_shows(session),
+        matching=matching_state(session),
+        is_enrolling=bool(session.scalar(select(exists().where(Sample.status == "queued")))),
+        has_worker=bool(live_workers(session)),
+    )

@@ -1,0 +1,4 @@
+from app.database import now
+
+filters = {"zip": zip}
+functions = {"now": now}

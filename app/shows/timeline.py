@@ -1,0 +1,50 @@
+"""Sorts a show's segments into the lanes of its who-spoke-when timeline."""
+
+from dataclasses import dataclass, field
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app.segments.models import Segment
+from app.speakers.models import Speaker
+
+OWN_LANES = 6
+"""How many unnamed voices get a lane each. A news show has a hundred more, which share one."""
+
+Turn = tuple[int, int, int, str, int | None]
+"""A segment's id, start_ms, end_ms, status and voice."""
+
+
+@dataclass
+class Lane:
+    name: str
+    speaker_id: int | None = None
+    turns: list[Turn] = field(default_factory=list)
+
+    @property
+    def speech_ms(self) -> int:
+        return sum(end - start for _, start, end, status, _ in self.turns if status != "suggested")
+
+
+def lanes_of(session: Session, show_id: int) -> list[Lane]:
+    """The speakers and then the unnamed voices, each by time heard."""
+    turn = Segment.id, Segment.start_ms, Segment.end_ms, Segment.status, Segment.voice
+    query = select(Segment.speaker_id, Speaker.name, *turn).outerjoin(Segment.speaker)
+    speakers: dict[int, Lane] = {}
+    voices: dict[int | None, Lane] = {}
+    rows = session.execute(query.where(Segment.show_id == show_id).order_by(Segment.start_ms)).all()
+    for speaker_id, name, segment_id, start_ms, end_ms, status, voice in rows:
+        if speaker_id:
+            lane = speakers.setdefault(speaker_id, Lane(name, speaker_id))
+        else:
+            lane = voices.setdefault(voice, Lane(voice_name(voice)))
+        lane.turns.append((segment_id, start_ms, end_ms, status, voice))
+    named, unnamed = (sorted(kind.values(), key=lambda lane: -lane.speech_ms) for kind in (speakers, voices))
+    if len(rest := unnamed[OWN_LANES:]) > 1:
+        turns = sorted((turn for lane in rest for turn in lane.turns), key=lambda turn: turn[1])
+        unnamed[OWN_LANES:] = [Lane(f"{len(rest)} other voices", turns=turns)]
+    return named + unnamed
+
+
+def voice_name(voice: int | None) -> str:
+    return "Unnamed voice" if voice is None else f"Voice {voice + 1}"

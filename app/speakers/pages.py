@@ -1,0 +1,79 @@
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+from sqlalchemy.orm import Session
+
+from app.access import editor_only
+from app.dependencies import SessionDep, ZoneDep
+from app.home.service import measure_coverage
+from app.paging import Paging, PagingDep
+from app.records import fetch
+from app.schemas import Blank, Id, Text
+from app.segments.schemas import SegmentFilter
+from app.segments.service import list_segments
+from app.shows.channels import list_channels
+from app.speakers.groups import list_groups
+from app.speakers.models import Speaker
+from app.speakers.service import list_speakers
+from app.templating import render
+
+router = APIRouter(prefix="/speakers")
+OptionalId = Annotated[Id | None, Blank]
+
+
+@router.get("")
+def speakers(
+    request: Request, session: SessionDep, paging: PagingDep, q: Text = "", group_id: OptionalId = None
+) -> Response:
+    groups = [(group.id, group.name) for group in list_groups(session)]
+    page = list_speakers(session, paging, q, group_id)
+    return render(request, "speakers/list.html", page=page, q=q, groups=groups)
+
+
+@router.get("/new")
+@editor_only
+def new_speaker(request: Request) -> Response:
+    return render(request, "speakers/new.html")
+
+
+@router.get("/choices")
+def choices(
+    request: Request, session: SessionDep, q: Text = "", or_new: bool = False, without: OptionalId = None
+) -> Response:
+    """The list in the dialog that picks a speaker."""
+    found = [
+        speaker for speaker in list_speakers(session, Paging(limit=30), q).items if speaker.id != without
+    ]
+    return render(request, "speakers/choices.html", speakers=found, q=q, or_new=or_new)
+
+
+def _tab(request: Request, session: Session, speaker_id: int, name: str, **values: Any) -> Response:
+    speaker, coverage = fetch(session, Speaker, speaker_id), measure_coverage(session)
+    return render(request, f"speakers/{name}.html", speaker=speaker, coverage=coverage, **values)
+
+
+@router.get("/{speaker_id}")
+def segments(
+    request: Request,
+    speaker_id: Id,
+    wanted: Annotated[SegmentFilter, Query()],
+    session: SessionDep,
+    paging: PagingDep,
+    zone: ZoneDep,
+) -> Response:
+    page = list_segments(session, wanted, paging, speaker_id=speaker_id, zone=zone)
+    is_filtered = bool(wanted.model_dump(exclude_defaults=True))
+    values = {"page": page, "is_filtered": is_filtered, "channels": list_channels(session)}
+    return _tab(request, session, speaker_id, "segments", **values)
+
+
+@router.get("/{speaker_id}/samples")
+def samples(request: Request, speaker_id: Id, session: SessionDep) -> Response:
+    return _tab(request, session, speaker_id, "samples")
+
+
+@router.get("/{speaker_id}/profile")
+def profile(request: Request, speaker_id: Id, session: SessionDep) -> Response:
+    return _tab(
+        request, session, speaker_id, "profile", groups=[group.name for group in list_groups(session)]
+    )

@@ -1,0 +1,62 @@
+// The upload page: sends the chosen files one after another, each with a row that shows its progress.
+
+import { fieldValues, onSubmit, visit } from "../design/api.js";
+import { on } from "../design/page.js";
+import { upload } from "../upload.js";
+
+const list = document.getElementById("uploads");
+const warnOnLeaving = (event) => event.preventDefault();
+
+/** Add a row for the file. Gives the function that sends it, which resolves to the show's id or to null. */
+function enqueue(file, details) {
+  const row = document.getElementById("upload-row").content.firstElementChild.cloneNode(true);
+  const [name, bar, state, cancel, open] = row.querySelectorAll("strong, progress, small, button, a");
+  const cancelled = new Promise((_, reject) => (cancel.onclick = () => reject(new Error("Cancelled."))));
+  let transfer;
+  cancelled.catch(() => {
+    transfer?.abort();
+    row.remove();
+  });
+  name.textContent = file.name;
+  list.append(row);
+
+  const onProgress = (fraction) => {
+    bar.value = fraction;
+    state.textContent = `${Math.floor(fraction * 100)}% sent`;
+  };
+  const onRetry = () => (state.textContent = "The connection broke. Trying again…");
+  return async () => {
+    if (!row.isConnected) return null;
+    try {
+      transfer = upload(file, details, { onProgress, onRetry });
+      const showId = await Promise.race([transfer.done, cancelled]);
+      state.textContent = "Uploaded";
+      Object.assign(open, { href: `/shows/${showId}`, hidden: false });
+      return showId;
+    } catch (error) {
+      Object.assign(state, { textContent: error.message, className: "bad" });
+      return null;
+    } finally {
+      bar.hidden = cancel.hidden = true;
+    }
+  };
+}
+
+// One title and one air time cannot fit several recordings.
+on("change", "#upload [type=file]", ({ files, form }) => {
+  form.elements.title.disabled = form.elements.aired_at.disabled = files.length > 1;
+});
+
+onSubmit("#upload", async (form) => {
+  const files = [...form.elements.file.files];
+  const given = ([name, value]) => value && name !== "file" && !form.elements[name].disabled;
+  const details = Object.fromEntries(Object.entries(fieldValues(form)).filter(given));
+  list.replaceChildren();
+  list.hidden = false;
+  const showIds = [];
+  addEventListener("beforeunload", warnOnLeaving);
+  for (const send of files.map((file) => enqueue(file, details))) showIds.push(await send());
+  removeEventListener("beforeunload", warnOnLeaving);
+  list.hidden = !list.children.length;
+  if (showIds.every(Boolean)) visit(files.length > 1 ? "/shows" : `/shows/${showIds[0]}`);
+});

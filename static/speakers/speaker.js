@@ -1,0 +1,62 @@
+// Adding a speaker, and the forms on a speaker's page.
+
+import { api, fieldValues, fileBody, onSubmit, visit } from "../design/api.js";
+import { refresh } from "../design/live.js";
+import { on, toast } from "../design/page.js";
+import { pickSpeaker } from "./picker.js";
+
+/** Send every chosen file. One that is refused does not hold back the others, and is reported at the end. */
+async function sendSamples(form, speakerId) {
+  const refusals = [];
+  for (const file of form.elements.file.files) {
+    const notice = toast(`Sending ${file.name}…`, "info", Infinity);
+    await api(`POST /speakers/${speakerId}/samples`, fileBody(file)).catch(({ message }) => refusals.push(`${file.name}: ${message}`));
+    notice.remove();
+  }
+  form.elements.file.value = "";
+  form.querySelector(".dropzone").dispatchEvent(new Event("change"));
+  return refusals.join(" ");
+}
+
+onSubmit("#new-speaker", async (form) => {
+  const { name, role } = fieldValues(form);
+  // After a refused sample the form is sent again, and must not add the speaker twice.
+  const { speaker } = form.dataset;
+  const { id } = await api(speaker ? `PATCH /speakers/${speaker}` : "POST /speakers", { name, role });
+  form.dataset.speaker = id;
+  const refused = await sendSamples(form, id);
+  if (refused) throw new Error(`${name} was added, but not every sample. ${refused}`);
+  visit(`/speakers/${id}`, `${name} was added.`);
+});
+
+onSubmit("#add-samples", async (form) => {
+  const refused = await sendSamples(form, form.dataset.speaker);
+  await refresh();
+  if (refused) throw new Error(refused);
+});
+
+onSubmit("#profile", async (form) => {
+  const { name, role } = fieldValues(form);
+  const rows = [...form.querySelectorAll(".membership")].map(fieldValues);
+  const memberships = rows.filter((row) => Object.values(row).some(Boolean));
+  if (memberships.some((row) => !row.group)) throw new Error("Name the group that those dates belong to.");
+  await api(`PATCH /speakers/${form.dataset.speaker}`, { name, role, memberships });
+  await refresh();
+  toast("Saved.");
+});
+
+on("click", "[data-add-membership]", ({ form }) => {
+  const list = document.getElementById("memberships");
+  list.append(form.querySelector("template").content.cloneNode(true));
+  list.lastElementChild.querySelector("input").focus();
+});
+on("click", "[data-remove-membership]", (button) => button.closest(".membership").remove());
+
+on("click", "[data-merge]", async (button) => {
+  const other = await pickSpeaker("Who is the same person?", { except: button.dataset.merge });
+  if (!other) return;
+  const dialog = document.getElementById("merge");
+  dialog.querySelector("[name=source_id]").value = other.id;
+  dialog.querySelector("[data-source]").textContent = other.name;
+  dialog.showModal();
+});
