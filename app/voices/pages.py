@@ -1,0 +1,55 @@
+from dataclasses import replace
+
+from fastapi import APIRouter, Request, Response
+
+from app.dependencies import SessionDep
+from app.home.service import measure_coverage
+from app.matching.state import get_archive
+from app.paging import PagingDep
+from app.records import fetch
+from app.schemas import Id
+from app.segments.service import load_segments
+from app.speakers.models import Speaker
+from app.templating import render
+from app.voices import service
+from app.voices.models import Voice, VoiceSearch
+
+router = APIRouter(prefix="/voices")
+VOICES_A_PAGE = 15
+
+
+@router.get("")
+def voices(request: Request, session: SessionDep, paging: PagingDep) -> Response:
+    if get_archive(session).engine == "classic":
+        return render(request, "voices/needs_neural.html")
+    page = service.list_voices(session, replace(paging, limit=VOICES_A_PAGE))
+    examples = service.examples_of(session, page.items)
+    return render(
+        request, "voices/list.html", page=page, examples=examples, coverage=measure_coverage(session)
+    )
+
+
+@router.get("/search")
+def search(request: Request, session: SessionDep, search_id: Id | None = None) -> Response:
+    if get_archive(session).engine == "classic":
+        return render(request, "voices/needs_neural.html")
+    if search_id is None:
+        return render(request, "voices/search.html")
+    found = fetch(session, VoiceSearch, search_id)
+    cosines = dict(found.hits)
+    candidates = [(session.get(Speaker, speaker_id), *verdict) for speaker_id, *verdict in found.speakers]
+    return render(
+        request,
+        "voices/search.html",
+        search=found,
+        candidates=[candidate for candidate in candidates if candidate[0]],
+        hits=load_segments(session, cosines),
+        cosines=cosines,
+        coverage=measure_coverage(session),
+    )
+
+
+@router.get("/{voice_id}")
+def voice(request: Request, voice_id: Id, session: SessionDep, paging: PagingDep) -> Response:
+    page = service.list_voice_segments(session, voice_id, paging)
+    return render(request, "voices/voice.html", voice=fetch(session, Voice, voice_id), page=page)

@@ -1,0 +1,106 @@
+// The review queue: each answer is saved, and the next segment plays at once.
+
+import { api } from "../design/api.js";
+import { fetchPage } from "../design/live.js";
+import { on, onKeys, toast } from "../design/page.js";
+import { play, playElement, toggle, video } from "../design/player.js";
+import { speakerId } from "../segments/review.js";
+import { pickSpeaker } from "../speakers/picker.js";
+
+const queue = document.getElementById("queue");
+const decided = []; // Their rows are hidden, not removed, so that undo can bring them back.
+const waiting = () => [...queue.children].filter((row) => !row.hidden);
+const link = (row) => row.querySelector("[data-play]");
+const say = (id, text) => (document.getElementById(id).textContent = text);
+let current;
+
+function ask(row) {
+  current = row;
+  say("tally", decided.length ? `${decided.length} reviewed` : "");
+  say("question", row ? `Is this ${link(row).dataset.title}?` : "All done");
+  say("whereabouts", row ? `${link(row).dataset.note} · ${row.querySelector(".verdict").textContent.trim()}` : "Nothing is left in this queue.");
+  for (const button of document.querySelectorAll("[data-decide]")) {
+    button.disabled = button.dataset.decide === "undo" ? !decided.length : !row;
+  }
+  if (row) queue.scrollTop = row.offsetTop - row.offsetHeight;
+}
+
+function present(row) {
+  ask(row);
+  if (row) playElement(link(row));
+  else video.pause();
+}
+
+async function following(row) {
+  if (row === waiting().at(-1) && queue.dataset.next) {
+    const more = (await fetchPage(queue.dataset.next)).getElementById("queue");
+    queue.append(...(more?.children ?? []));
+    queue.dataset.next = more?.dataset.next ?? "";
+  }
+  const rows = waiting();
+  return rows[rows.indexOf(row) + 1] ?? rows.find((other) => other !== row);
+}
+
+async function decide(speaker, message) {
+  const row = current;
+  await api(`PUT /segments/${row.dataset.segment}/review`, { speaker_id: speaker });
+  const next = await following(row);
+  row.hidden = true;
+  decided.push(row);
+  count(-1);
+  toast(message, "info", 3);
+  present(next);
+}
+
+function count(change) {
+  const badge = document.querySelector(".tabs [aria-current] .badge");
+  if (badge) badge.textContent = Number(badge.textContent) + change;
+}
+
+const actions = {
+  confirm: () => decide(Number(current.dataset.speaker), `Confirmed: ${link(current).dataset.title}.`),
+  reject: () => decide(null, `Rejected: not ${link(current).dataset.title}.`),
+  async reassign() {
+    const choice = await pickSpeaker("Who speaks here?", { orNew: true, except: current.dataset.speaker });
+    if (choice) await decide(await speakerId(choice), `Assigned to ${choice.name}.`);
+  },
+  async undo() {
+    if (!decided.length) return;
+    await api(`DELETE /segments/${decided.at(-1).dataset.segment}/review`);
+    const row = decided.pop();
+    row.hidden = false;
+    count(1);
+    toast("Undone.", "info", 3);
+    present(row);
+  },
+  next: async () => present((await following(current)) ?? current),
+  previous: () => present(waiting()[waiting().indexOf(current) - 1] ?? current),
+  replay: () => present(current),
+  trim: () => location.assign(link(current).href),
+  async sample() {
+    const { items } = await api(`GET /speakers/${current.dataset.speaker}/samples`);
+    const sample = items.find(({ status }) => status === "ready");
+    toast(sample ? `Playing the sample ${sample.filename}.` : "This speaker has no sample.");
+    if (sample) play(sample.media_url);
+  },
+};
+
+// An answer given while the last is being saved would be about a segment that nobody has heard, so it is
+// dropped. Undo and moving about wait their turn.
+let pending = 0;
+let turn = Promise.resolve();
+function run(name, event) {
+  const isAnswer = ["confirm", "reject", "reassign"].includes(name);
+  if (event.repeat || (isAnswer && (pending || !document.querySelector(".answers")))) return;
+  pending += 1;
+  turn = turn
+    .then(() => (current || name === "undo") && actions[name]())
+    .catch((error) => toast(error.message, "error"))
+    .finally(() => (pending -= 1));
+}
+
+const KEYS = { y: "confirm", n: "reject", a: "reassign", u: "undo", j: "next", k: "previous", r: "replay", s: "sample", t: "trim" };
+onKeys({ " ": toggle, ...Object.fromEntries(Object.entries(KEYS).map(([key, name]) => [key, (event) => run(name, event)])) });
+on("click", "[data-decide]", (button, event) => run(button.dataset.decide, event));
+on("click", "#queue [data-play]", (clicked) => ask(clicked.closest("li")));
+present(queue.firstElementChild);
