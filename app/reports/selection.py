@@ -1,17 +1,18 @@
 """What a report counts: its period, zone, bands and filters, as given in a query string."""
 
-from datetime import date
+import math
+from datetime import date, datetime, time, timedelta
 from typing import Annotated, Any, Literal
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from app.reports.clock import DEFAULT_BANDS, Bands, clock_time, quarter_of_day
+from app.reports.clock import DEFAULT_BANDS, Bands, clock_time, epoch_ms, quarter_of_day
+from app.schemas import Id, Name
 
 Dimension = Literal["speaker", "group", "channel", "day", "band"]
 Day = Annotated[date, Field(ge=date(1800, 1, 1), le=date(2999, 12, 31))]
-Id = Annotated[int, Field(ge=1, lt=2**31)]
 
 
 class Selection(BaseModel):
@@ -27,12 +28,13 @@ class Selection(BaseModel):
     )
     speaker_id: Id | None = None
     group_id: Id | None = Field(None, description="Time spoken while a member of this group.")
-    channel: str | None = None
+    channel: Name | None = None
     band: Annotated[str, AfterValidator(lambda text: clock_time(quarter_of_day(text)))] | None = Field(
         None, description="Only the band that starts at this time."
     )
     status: Literal["confirmed", "automatic"] | None = None
     without: list[Literal["group", "channel", "date"]] = Field([], description="Only time that has none.")
+    frozen: Id | None = Field(None, description="Read this frozen report, in its own zone and bands.")
 
     @model_validator(mode="before")
     @classmethod
@@ -49,7 +51,7 @@ class Selection(BaseModel):
     def check(self) -> "Selection":
         if self.first_day and self.last_day and self.first_day > self.last_day:
             raise ValueError(f"the period ends ({self.last_day}) before it begins ({self.first_day})")
-        if self.band and self.band not in self.bands.split(","):
+        if self.band and not self.frozen and self.band not in self.bands.split(","):
             raise ValueError(f"no band starts at {self.band}: they start at {self.bands}")
         return self
 
@@ -60,6 +62,18 @@ class Selection(BaseModel):
     @property
     def time_bands(self) -> Bands:
         return Bands.parse(self.bands)
+
+    @property
+    def period_ms(self) -> tuple[float, float]:
+        """The half-open period in Unix milliseconds; an open end is infinite."""
+        return (
+            epoch_ms(datetime.combine(self.first_day, time(), self.time_zone))
+            if self.first_day
+            else -math.inf,
+            epoch_ms(datetime.combine(self.last_day + timedelta(1), time(), self.time_zone))
+            if self.last_day
+            else math.inf,
+        )
 
     @property
     def needs_dates(self) -> bool:

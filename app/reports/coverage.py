@@ -1,0 +1,78 @@
+"""Which shows a report rests on, so that a failed show never reads as a silent speaker."""
+
+import math
+
+from sqlalchemy import ColumnElement, exists, func, or_, select
+from sqlalchemy.orm import Session
+
+from app.matching.models import GalleryChange
+from app.reports.schemas import Coverage, Gap
+from app.reports.selection import Selection
+from app.reports.sources import Source
+from app.segments.models import Tally
+from app.shows.models import Show
+from app.speakers.models import Sample
+
+GAPS_LISTED = 100
+ASSUMED_LENGTH_MS = 3_600_000  # of a show that was never decoded, and may run on into the period
+
+
+def coverage(session: Session, source: Source) -> Coverage:
+    if source.frozen:
+        return Coverage.model_validate(source.frozen.coverage)
+    selection = source.selection
+    start, end = selection.period_ms
+    airings = source.airings
+    if selection.channel or "channel" in selection.without:
+        airings = [airing for airing in airings if airing.channel == selection.channel]
+    if selection.needs_dates:
+        airings = [a for a in airings if a.start_ms is not None and start - a.duration_ms < a.start_ms < end]
+    if "date" in selection.without:
+        airings = [airing for airing in airings if airing.start_ms is None]
+
+    suggestions = sum(airing.suggestions for airing in airings)
+    if selection.speaker_id:
+        own = select(Tally.show_id, Tally.suggested_count).filter_by(speaker_id=selection.speaker_id)
+        counts = {show_id: count for show_id, count in session.execute(own.where(Tally.suggested_count > 0))}
+        suggestions = sum(counts.get(airing.show_id, 0) for airing in airings)
+
+    def number(*conditions: ColumnElement[bool]) -> int:
+        return session.scalar(select(func.count(Show.id)).where(*_on_channel(selection), *conditions)) or 0
+
+    gaps, numbers = [], []
+    for statuses in (["failed"], ["queued", "analysing"]):
+        conditions = Show.status.in_(statuses), *_in_period(selection)
+        listed = select(Show).where(*_on_channel(selection), *conditions).order_by(Show.recency, Show.id)
+        gaps += [Gap.model_validate(show) for show in session.scalars(listed.limit(GAPS_LISTED))]
+        numbers.append(number(*conditions))
+    unmatched = (
+        select(GalleryChange.id),
+        select(Sample.id).filter_by(status="queued"),
+        select(Show.id).filter_by(needs_matching=True),
+    )
+    return Coverage(
+        analysed_shows=len(airings),
+        failed_shows=numbers[0],
+        pending_shows=numbers[1],
+        gaps=gaps,
+        undated_shows=number(Show.aired_at.is_(None)) if selection.needs_dates else 0,
+        suggestions=suggestions,
+        matching=bool(session.scalar(select(or_(*map(exists, unmatched))))),
+    )
+
+
+def _on_channel(selection: Selection) -> list[ColumnElement[bool]]:
+    return [Show.channel == selection.channel] if selection.channel or "channel" in selection.without else []
+
+
+def _in_period(selection: Selection) -> list[ColumnElement[bool]]:
+    start, end = selection.period_ms
+    aired_ms = Show.recency * -1000
+    conditions: list[ColumnElement[bool]] = [Show.aired_at.is_(None)] if "date" in selection.without else []
+    if selection.needs_dates:
+        conditions.append(Show.aired_at.is_not(None))
+    if math.isfinite(start):
+        conditions.append(aired_ms + func.coalesce(Show.duration_ms, ASSUMED_LENGTH_MS) > start)
+    if math.isfinite(end):
+        conditions.append(aired_ms < end)
+    return conditions

@@ -1,0 +1,34 @@
+"""One day's appearances, speaker by speaker, as a press office sends them round."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from sqlalchemy.orm import Session
+
+from app.reports.passages import excerpts
+from app.reports.sources import SheetRow, Source
+
+
+@dataclass
+class Appearance:
+    show: SheetRow
+    segments: list[tuple[int, int]] = field(default_factory=list)
+    total_ms: int = 0
+    confirmed_ms: int = 0
+
+    def on_air(self, offset_ms: int) -> datetime | None:
+        return self.show.aired_at and self.show.aired_at + timedelta(milliseconds=offset_ms)
+
+
+def appearances(session: Session, source: Source) -> dict[int, list[Appearance]]:
+    """Each speaker's appearances in order of airing, by speaker id."""
+    found: dict[int, list[Appearance]] = {}
+    for excerpt in excerpts(session, source, source.count.show_ids()):
+        for _, speaker_id, start_ms, end_ms, _, confirmed in excerpt.segments.tolist():
+            own = found.setdefault(speaker_id, [])
+            if not own or own[-1].show is not excerpt.sheet:
+                own.append(Appearance(excerpt.sheet))
+            own[-1].segments.append((start_ms, end_ms))
+            own[-1].total_ms += end_ms - start_ms
+            own[-1].confirmed_ms += (end_ms - start_ms) * confirmed
+    return found

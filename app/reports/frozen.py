@@ -1,0 +1,72 @@
+"""Frozen reports: a copy of the selected segments, names and groups, which nothing later can change."""
+
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import insert, select
+from sqlalchemy.orm import Session
+
+from app.accounts.audit import actor_name, audit
+from app.errors import Invalid
+from app.paging import Page, Paging, paginate
+from app.reports.coverage import coverage
+from app.reports.models import FrozenReport, FrozenSheet
+from app.reports.passages import excerpts
+from app.reports.pieces import totals_of
+from app.reports.schemas import Freezing, FrozenOut
+from app.reports.sources import Roster, get_frozen, open_source
+from app.reports.totals import time_of
+
+
+def freeze(session: Session, wanted: Freezing, zone: ZoneInfo) -> FrozenReport:
+    if wanted.frozen:
+        raise Invalid("This report is frozen already.", field="frozen")
+    source = open_source(session, wanted, zone)
+    report = FrozenReport(title=wanted.title, created_by=actor_name(session), confirmed_ms=0, automatic_ms=0)
+    report.selection = source.selection.filters() | {"bands": wanted.bands}
+    report.coverage = coverage(session, source).model_dump(mode="json")
+    sheets, heard = [], set()
+    for excerpt in excerpts(session, source, source.count.show_ids()):
+        totals = totals_of(excerpt.segments, excerpt.sheet.aired_at)
+        report.confirmed_ms += int(totals["confirmed_ms"].sum())
+        report.automatic_ms += int(totals["automatic_ms"].sum())
+        heard.update(totals["speaker"].tolist())
+        sheets.append(
+            excerpt.sheet._asdict() | {"segments": excerpt.segments.tobytes(), "totals": totals.tobytes()}
+        )
+    report.roster = Roster(
+        speakers={
+            id_: name
+            for id_, name in source.roster.speakers.items()
+            if id_ in heard or id_ == wanted.speaker_id
+        },
+        groups=source.roster.groups,
+        spells=[spell for spell in source.roster.spells if spell.speaker_id in heard],
+    ).model_dump(mode="json")
+    session.add(report)
+    session.flush()
+    if sheets:
+        session.connection().execute(insert(FrozenSheet).values(report_id=report.id), sheets)
+    audit(session, "report.freeze", report.id, report.title)
+    return report
+
+
+def delete(session: Session, report_id: int) -> None:
+    report = get_frozen(session, report_id)
+    audit(session, "report.delete", report.id, report.title)
+    session.delete(report)
+
+
+def summary(report: FrozenReport) -> FrozenOut:
+    return FrozenOut(
+        id=report.id,
+        title=report.title,
+        created_at=report.created_at,
+        created_by=report.created_by,
+        selection=report.selection,
+        total=time_of(report.confirmed_ms, report.automatic_ms),
+        url=f"/api/v1/reports/speaking-time?frozen={report.id}",
+    )
+
+
+def listing(session: Session, paging: Paging) -> Page[FrozenOut]:
+    return paginate(session, select(FrozenReport), paging, FrozenReport.id, descending=True).map(summary)

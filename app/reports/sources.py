@@ -1,0 +1,154 @@
+"""Where a report's figures come from: the archive as it is, or a frozen report."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import Engine, select
+from sqlalchemy.orm import Session
+
+from app.database import get_database, transaction
+from app.errors import NotFound
+from app.reports import sheets
+from app.reports.clock import epoch_ms
+from app.reports.ledger import Count, Entry, Ledger, Spell
+from app.reports.models import FrozenReport, FrozenSheet, Sheet
+from app.reports.selection import Selection
+from app.schemas import Schema
+from app.speakers.models import Group, Membership, Speaker
+
+
+class Roster(Schema):
+    """Who is called what, and was in which group when."""
+
+    speakers: dict[int, str]
+    groups: dict[int, str]
+    spells: list[Spell]
+
+
+class Airing(NamedTuple):
+    show_id: int
+    channel: str | None
+    start_ms: int | None
+    duration_ms: int
+    suggestions: int
+
+
+class SheetRow(NamedTuple):
+    show_id: int
+    title: str
+    channel: str | None
+    aired_at: datetime | None
+    segments: bytes
+
+
+class Mirror:
+    """This process's copy of the sheets' totals. Each use fetches only the sheets written since the last."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._revision = 0
+        self._entries: dict[int, Entry] = {}
+        self._airings: dict[int, Airing] = {}
+        self._current: tuple[Ledger, list[Airing]] = Ledger([]), []
+        with transaction() as session:
+            if show_ids := sheets.missing(session):
+                sheets.rewrite(session, show_ids)
+
+    def current(self, session: Session) -> tuple[Ledger, list[Airing]]:
+        columns = select(Sheet.show_id, Sheet.revision, Sheet.channel, Sheet.totals)
+        columns = columns.add_columns(Sheet.aired_at, Sheet.duration_ms, Sheet.suggestions)
+        connection = session.connection()
+        with self._lock:
+            changed = connection.execute(columns.where(Sheet.revision > self._revision)).all()
+            for show_id, revision, channel, totals, aired_at, duration_ms, suggestions in changed:
+                self._revision = max(self._revision, revision)
+                self._entries[show_id] = Entry(show_id, channel, totals)
+                start_ms = epoch_ms(aired_at) if aired_at else None
+                self._airings[show_id] = Airing(show_id, channel, start_ms, duration_ms, suggestions)
+            if changed:
+                analysed = [airing for airing in self._airings.values() if airing.duration_ms]
+                self._current = Ledger(list(self._entries.values())), analysed
+            return self._current
+
+
+@lru_cache(maxsize=1)
+def _mirror(database: Engine) -> Mirror:
+    return Mirror()
+
+
+@lru_cache(maxsize=4)
+def _frozen_ledger(database: Engine, report_id: int) -> Ledger:
+    columns = select(FrozenSheet.show_id, FrozenSheet.channel, FrozenSheet.totals)
+    with database.connect() as connection:
+        return Ledger([Entry(*row) for row in connection.execute(columns.filter_by(report_id=report_id))])
+
+
+@dataclass(frozen=True)
+class Source:
+    selection: Selection
+    ledger: Ledger
+    roster: Roster
+    airings: Sequence[Airing] = ()
+    frozen: FrozenReport | None = None
+
+    @cached_property
+    def count(self) -> Count:
+        return Count(self.ledger, self.selection, self.roster.spells)
+
+    @property
+    def scope(self) -> Selection:
+        """The selection, with the period and filters under which a frozen report was made."""
+        made = self.frozen.selection if self.frozen else {}
+        return Selection.model_validate(made | self.selection.filters())
+
+    @property
+    def channels(self) -> dict[str, str]:
+        """The options of a channel filter."""
+        return {name: name for name in sorted(filter(None, {*self.ledger.channels, self.selection.channel}))}
+
+    def sheets(self, session: Session, show_ids: Sequence[int]) -> list[SheetRow]:
+        """Those shows' sheets, in the order given."""
+        table = FrozenSheet if self.frozen else Sheet
+        query = select(table.show_id, table.title, table.channel, table.aired_at, table.segments)
+        if self.frozen:
+            query = query.filter_by(report_id=self.frozen.id)
+        found = {
+            row.show_id: SheetRow(*row) for row in session.execute(query.where(table.show_id.in_(show_ids)))
+        }
+        return [found[show_id] for show_id in show_ids]
+
+
+def get_frozen(session: Session, report_id: int) -> FrozenReport:
+    if report := session.get(FrozenReport, report_id):
+        return report
+    raise NotFound(f"There is no frozen report {report_id}.")
+
+
+def open_source(session: Session, selection: Selection, zone: ZoneInfo) -> Source:
+    """`zone` is the reader's, and serves when the selection names none."""
+    if selection.frozen:
+        report = get_frozen(session, selection.frozen)
+        made = Selection.model_validate(report.selection)
+        selection = selection.model_copy(update={"zone": made.zone, "bands": made.bands})
+        ledger = _frozen_ledger(get_database(), report.id)
+        return Source(selection, ledger, Roster.model_validate(report.roster), frozen=report)
+    ledger, airings = _mirror(get_database()).current(session)
+    spells = select(Membership.speaker_id, Membership.group_id, Membership.first_day, Membership.last_day)
+    read = session.connection().execute
+    roster = Roster.model_construct(
+        speakers={
+            id_: name for id_, name in read(select(Speaker.id, Speaker.name).order_by(Speaker.search_name))
+        },
+        groups={id_: name for id_, name in read(select(Group.id, Group.name).order_by(Group.search_name))},
+        spells=[Spell(*row) for row in read(spells)],
+    )
+    if selection.speaker_id and selection.speaker_id not in roster.speakers:
+        raise NotFound(f"There is no speaker {selection.speaker_id}.", field="speaker_id")
+    if selection.group_id and selection.group_id not in roster.groups:
+        raise NotFound(f"There is no group {selection.group_id}.", field="group_id")
+    return Source(selection.model_copy(update={"zone": selection.zone or zone}), ledger, roster, airings)
