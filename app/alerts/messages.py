@@ -51,7 +51,7 @@ class Appearance(Schema):
             self.show.channel,
             aired_at and f"{aired_at.day} {aired_at:%b %Y, %H:%M %Z}",
             f"{duration(self.seconds * 1000)} in {plural(len(self.segments), 'segment')}",
-            f"recognised automatically, confidence {min(unsure):.0%} or more" if unsure else "confirmed",
+            f"recognised automatically, lowest confidence {min(unsure):.0%}" if unsure else "confirmed",
         )
         return " · ".join(filter(None, facts))
 

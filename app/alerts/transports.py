@@ -5,6 +5,8 @@ import secrets
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from app.errors import Invalid
+
 TIMEOUT_SECONDS = 10
 
 
@@ -28,7 +30,7 @@ def webhook_label(url: str) -> str:
             return f"{address.scheme}://{address.netloc.decode()}"
     except (httpx.InvalidURL, UnicodeError):
         pass
-    raise ValueError("A webhook needs a full address, such as https://example.org/hook.")
+    raise Invalid("A webhook needs a full address, such as https://example.org/hook.", field="url")
 
 
 def apprise_label(url: str) -> str:
@@ -36,9 +38,10 @@ def apprise_label(url: str) -> str:
 
     service = apprise.Apprise.instantiate(url)
     if service is None:
-        raise ValueError(
+        raise Invalid(
             "Apprise does not understand this address. E-mail looks like "
-            "mailtos://USER:PASSWORD@smtp.example.org?from=voices@example.org&to=press@example.org."
+            "mailtos://USER:PASSWORD@smtp.example.org?from=voices@example.org&to=press@example.org.",
+            field="url",
         )
     return str(service.service_name)
 

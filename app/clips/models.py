@@ -31,3 +31,11 @@ class Share(Base):
         if self.revoked_at:
             return "revoked"
         return "active" if now() < self.expires_at else "expired"
+
+    @property
+    def start(self) -> float:
+        return self.start_ms / 1000
+
+    @property
+    def end(self) -> float:
+        return self.end_ms / 1000

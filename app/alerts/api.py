@@ -1,0 +1,57 @@
+from fastapi import APIRouter
+
+from app.access import admin_only
+from app.alerts import deliveries, service
+from app.alerts.schemas import DeliveryOut, DestinationChange, DestinationIn, DestinationOut, NewDestination
+from app.dependencies import SessionDep
+from app.paging import Page, PagingDep
+from app.schemas import Id
+
+router = APIRouter(prefix="/alerts", tags=["alerts"])
+
+
+@router.post("/destinations", status_code=201)
+@admin_only
+def add_destination(session: SessionDep, wanted: DestinationIn) -> NewDestination:
+    return NewDestination.model_validate(service.create(session, wanted))
+
+
+@router.get("/destinations")
+@admin_only
+def list_destinations(session: SessionDep, paging: PagingDep) -> Page[DestinationOut]:
+    return service.listing(session, paging).map(DestinationOut.model_validate)
+
+
+@router.patch("/destinations/{destination_id}")
+@admin_only
+def change_destination(session: SessionDep, destination_id: Id, wanted: DestinationChange) -> DestinationOut:
+    destination = service.get_destination(session, destination_id)
+    return DestinationOut.model_validate(service.change(session, destination, wanted))
+
+
+@router.delete("/destinations/{destination_id}", status_code=204)
+@admin_only
+def delete_destination(session: SessionDep, destination_id: Id) -> None:
+    service.delete(session, service.get_destination(session, destination_id))
+
+
+@router.post("/destinations/{destination_id}/test", status_code=202)
+@admin_only
+def send_test_alert(session: SessionDep, destination_id: Id) -> DeliveryOut:
+    destination = service.get_destination(session, destination_id)
+    return DeliveryOut.model_validate(deliveries.send_test(session, destination))
+
+
+@router.get("/deliveries")
+@admin_only
+def delivery_log(
+    session: SessionDep, paging: PagingDep, destination_id: Id | None = None
+) -> Page[DeliveryOut]:
+    """The last 90 days' alerts with every attempt, newest first."""
+    return deliveries.log(session, paging, destination_id).map(DeliveryOut.model_validate)
+
+
+@router.post("/deliveries/{delivery_id}/retry", status_code=202)
+@admin_only
+def retry_delivery(session: SessionDep, delivery_id: Id) -> DeliveryOut:
+    return DeliveryOut.model_validate(deliveries.retry(session, delivery_id))

@@ -1,0 +1,36 @@
+import time
+from contextlib import suppress
+
+from app.clips import reels
+from app.clips.service import BYTES_A_SECOND, CLIP_PATTERN
+from app.disk import require_space
+from app.jobs import Run, Wait, handler, periodic
+from app.playback.service import NotReady, playback_file
+from app.settings import get_settings
+from celebvoices.media.clips import Stretch, join_reel
+
+KEPT_SECONDS = 24 * 3600
+
+
+@handler(reels.JOB, queue="clips", title="Make a reel", link="/speakers/{id}")
+def make_reel(run: Run) -> None:
+    try:
+        stretches = [
+            Stretch(playback_file(show_id), start_ms / 1000, end_ms / 1000)
+            for show_id, start_ms, end_ms in run.payload["stretches"]
+        ]
+    except NotReady as error:
+        raise Wait(str(error)) from error
+    seconds = sum(stretch.end - stretch.start for stretch in stretches)
+    require_space(round(seconds * BYTES_A_SECOND))
+    join_reel(stretches, reels.reel_path(run.job_id), lambda done: run.progress(done / seconds))
+
+
+@periodic(3600)
+def remove_old_clips() -> None:
+    """A share link outlives its file: the clip is cut again when next asked for."""
+    data = get_settings().data
+    for path in (*data.glob(CLIP_PATTERN), *data.glob(reels.REEL_PATTERN)):
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < time.time() - KEPT_SECONDS:
+                path.unlink()

@@ -1,0 +1,84 @@
+"""Reels: all that a speaker said in a day, as one video. A reel's record is the job that makes it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from app.clips.schemas import Reel, ReelIn
+from app.errors import Gone, NotFound
+from app.jobs import Job, enqueue
+from app.reports.passages import excerpts
+from app.reports.selection import Selection
+from app.reports.sources import open_source
+from app.settings import get_settings
+from app.shows.models import Show
+from app.speakers.models import Speaker
+
+JOB = "reel"
+REEL_PATTERN = "cache/reels/*.mp4"
+
+
+def reel_path(reel_id: int) -> Path:
+    return get_settings().folder("cache", "reels") / f"{reel_id}.mp4"
+
+
+def _with_lead_in(ranges: Iterable[tuple[int, int]], lead_in_ms: int) -> list[tuple[int, int]]:
+    """Ranges in order of their starts, joined where a lead-in would play something twice."""
+    joined: list[tuple[int, int]] = []
+    for start_ms, end_ms in ranges:
+        if joined and start_ms - lead_in_ms <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(joined[-1][1], end_ms)
+        else:
+            joined.append((max(0, start_ms - lead_in_ms), end_ms))
+    return joined
+
+
+def request(session: Session, speaker_id: int, wanted: ReelIn, zone: ZoneInfo) -> Reel:
+    """Queue a reel of the day's counted segments, in order of airing. A repeat is not shown again."""
+    day = {"from": wanted.day, "to": wanted.day}
+    source = open_source(
+        session, Selection.model_validate({"speaker_id": speaker_id, "zone": wanted.zone, **day}), zone
+    )
+    stretches: dict[tuple[str, int, int], list[int]] = {}
+    left_out = 0
+    for excerpt in excerpts(session, source, source.count.show_ids()):
+        show = session.get(Show, excerpt.sheet.show_id)
+        if show is None or show.media_expired_at:
+            left_out += len(excerpt.segments)
+            continue
+        ranges = sorted(excerpt.segments[["start_ms", "end_ms"]].tolist())
+        for start_ms, end_ms in _with_lead_in(ranges, round(wanted.lead_in * 1000)):
+            stretches.setdefault((show.sha256, start_ms, end_ms), [show.id, start_ms, end_ms])
+    name = source.roster.speakers[speaker_id]
+    if not stretches:
+        raise NotFound(f"{name} has no named or confirmed segment that can be played on {wanted.day}.")
+    payload = {"day": str(wanted.day), "stretches": list(stretches.values()), "left_out": left_out}
+    return find(session, enqueue(session, JOB, speaker_id, label=f"{name}, {wanted.day}", payload=payload).id)
+
+
+def find(session: Session, reel_id: int) -> Reel:
+    job = session.scalar(select(Job).filter_by(id=reel_id, kind=JOB))
+    speaker = job and session.get(Speaker, job.subject_id)
+    if not job or not speaker:
+        raise NotFound(f"There is no reel {reel_id}.")
+    show_ids = {show_id for show_id, _, _ in job.payload["stretches"]}
+    playable = select(func.count()).where(Show.id.in_(show_ids), Show.media_expired_at.is_(None))
+    if session.scalar(playable) != len(show_ids):
+        raise Gone("A show in this reel has been removed. Make the reel again.")
+    if job.status == "done" and not reel_path(job.id).exists():
+        raise Gone("Reels are kept for a day. Make this one again.")
+    return Reel(
+        id=job.id,
+        speaker_id=speaker.id,
+        speaker=speaker.name,
+        day=job.payload["day"],
+        seconds=sum(end_ms - start_ms for _, start_ms, end_ms in job.payload["stretches"]) / 1000,
+        left_out=job.payload["left_out"],
+        status="ready" if job.status == "done" else "failed" if job.status == "cancelled" else job.status,
+        progress=job.progress,
+        error=job.cause if job.status in ("failed", "cancelled") else None,
+        media_url=f"/api/v1/reels/{job.id}/reel.mp4" if job.status == "done" else None,
+    )

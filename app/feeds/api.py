@@ -1,0 +1,29 @@
+from fastapi import APIRouter
+
+from app.access import any_user
+from app.dependencies import SessionDep, UserDep
+from app.feeds import service
+from app.feeds.schemas import FeedOut, NewFeed
+from app.paging import Page, PagingDep
+from app.schemas import Id
+from app.speakers.service import get_speaker
+
+router = APIRouter(tags=["feeds"])
+
+
+@router.post("/speakers/{speaker_id}/feeds", status_code=201)
+@any_user
+def create_feed(session: SessionDep, user: UserDep, speaker_id: Id) -> NewFeed:
+    """The address of an Atom feed, with a token that reads that feed and nothing else."""
+    return service.create(session, user, get_speaker(session, speaker_id))
+
+
+@router.get("/speakers/{speaker_id}/feeds")
+def list_feeds(session: SessionDep, user: UserDep, speaker_id: Id, paging: PagingDep) -> Page[FeedOut]:
+    return service.listing(session, user, get_speaker(session, speaker_id), paging)
+
+
+@router.delete("/feeds/{feed_id}", status_code=204)
+@any_user
+def revoke_feed(session: SessionDep, user: UserDep, feed_id: Id) -> None:
+    service.revoke(session, user, feed_id)

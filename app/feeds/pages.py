@@ -1,0 +1,48 @@
+from fastapi import APIRouter, Request, Response
+
+from app.access import any_user, public
+from app.dependencies import SessionDep, UserDep
+from app.feeds import atom, service
+from app.paging import PagingDep
+from app.schemas import Id
+from app.settings import get_settings
+from app.speakers.service import get_speaker
+from app.templating import redirect, render
+
+router = APIRouter()
+
+
+@router.get("/speakers/{speaker_id}/feeds")
+def feeds_page(
+    request: Request, session: SessionDep, user: UserDep, speaker_id: Id, paging: PagingDep
+) -> Response:
+    speaker = get_speaker(session, speaker_id)
+    return render(
+        request, "feeds/list.html", speaker=speaker, page=service.listing(session, user, speaker, paging)
+    )
+
+
+@router.post("/speakers/{speaker_id}/feeds")
+@any_user
+def create_feed(
+    request: Request, session: SessionDep, user: UserDep, speaker_id: Id, paging: PagingDep
+) -> Response:
+    speaker = get_speaker(session, speaker_id)
+    new = service.create(session, user, speaker)
+    page = service.listing(session, user, speaker, paging)
+    return render(request, "feeds/list.html", speaker=speaker, page=page, new=new)
+
+
+@router.post("/feeds/{feed_id}/revoke")
+@any_user
+def revoke_feed(request: Request, session: SessionDep, user: UserDep, feed_id: Id) -> Response:
+    feed = service.revoke(session, user, feed_id)
+    return redirect(request, f"/speakers/{feed.speaker_id}/feeds", "That address no longer works.")
+
+
+@router.get("/feeds/{token}.atom")
+@public
+def read_feed(session: SessionDep, token: str) -> Response:
+    speaker = service.open_feed(session, token).speaker
+    document = atom.document(session, speaker, f"{get_settings().base_url}/feeds/{token}.atom")
+    return Response(document, media_type="application/atom+xml; charset=utf-8")
