@@ -2,9 +2,11 @@ from fastapi import APIRouter
 
 from app.access import admin_only
 from app.alerts import deliveries, service
+from app.alerts.models import Destination
 from app.alerts.schemas import DeliveryOut, DestinationChange, DestinationIn, DestinationOut, NewDestination
 from app.dependencies import SessionDep
 from app.paging import Page, PagingDep
+from app.records import fetch
 from app.schemas import Id
 
 router = APIRouter(prefix="/alerts", tags=["alerts"])
@@ -25,20 +27,20 @@ def list_destinations(session: SessionDep, paging: PagingDep) -> Page[Destinatio
 @router.patch("/destinations/{destination_id}")
 @admin_only
 def change_destination(session: SessionDep, destination_id: Id, wanted: DestinationChange) -> DestinationOut:
-    destination = service.get_destination(session, destination_id)
+    destination = fetch(session, Destination, destination_id)
     return DestinationOut.model_validate(service.change(session, destination, wanted))
 
 
 @router.delete("/destinations/{destination_id}", status_code=204)
 @admin_only
 def delete_destination(session: SessionDep, destination_id: Id) -> None:
-    service.delete(session, service.get_destination(session, destination_id))
+    service.delete(session, fetch(session, Destination, destination_id))
 
 
 @router.post("/destinations/{destination_id}/test", status_code=202)
 @admin_only
 def send_test_alert(session: SessionDep, destination_id: Id) -> DeliveryOut:
-    destination = service.get_destination(session, destination_id)
+    destination = fetch(session, Destination, destination_id)
     return DeliveryOut.model_validate(deliveries.send_test(session, destination))
 
 

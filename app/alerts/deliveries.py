@@ -11,9 +11,10 @@ from app.accounts.audit import audit
 from app.alerts.messages import Appearance
 from app.alerts.models import Delivery, Destination
 from app.database import now
-from app.errors import Conflict, NotFound
+from app.errors import Conflict
 from app.jobs import enqueue
 from app.paging import Page, Paging, paginate
+from app.records import fetch
 
 TEST_TEXT = "This is a test. Alerts from Celebrity Voices will arrive here."
 
@@ -37,9 +38,7 @@ def send_test(session: Session, destination: Destination) -> Delivery:
 
 def retry(session: Session, delivery_id: int) -> Delivery:
     """Try a failed delivery afresh, or a pending one without waiting."""
-    delivery = session.get(Delivery, delivery_id)
-    if delivery is None:
-        raise NotFound(f"There is no delivery {delivery_id}.")
+    delivery = fetch(session, Delivery, delivery_id)
     if delivery.status == "delivered":
         raise Conflict("This alert has been delivered.")
     delivery.status = "pending"

@@ -49,7 +49,7 @@ class Appearance(Schema):
         unsure = [turn.confidence for turn in self.segments if turn.status != "confirmed"]
         facts = (
             self.show.channel,
-            aired_at and f"{aired_at.day} {aired_at:%b %Y, %H:%M %Z}",
+            f"{aired_at.day} {aired_at:%b %Y, %H:%M %Z}" if aired_at else None,
             f"{duration(self.seconds * 1000)} in {plural(len(self.segments), 'segment')}",
             f"recognised automatically, lowest confidence {min(unsure):.0%}" if unsure else "confirmed",
         )

@@ -6,10 +6,12 @@ from sqlalchemy.orm import Session
 
 from app.access import admin_only
 from app.alerts import deliveries, service
+from app.alerts.models import Destination
 from app.alerts.schemas import DeliveryOut, DestinationChange, DestinationIn
 from app.dependencies import SessionDep
 from app.errors import Invalid
 from app.paging import Paging, PagingDep
+from app.records import fetch
 from app.schemas import Id
 from app.settings import get_settings
 from app.speakers.models import Speaker
@@ -19,10 +21,7 @@ router = APIRouter(prefix="/alerts")
 
 
 def _speaker_names(session: Session) -> dict[int, str]:
-    return {
-        id_: name
-        for id_, name in session.execute(select(Speaker.id, Speaker.name).order_by(Speaker.search_name))
-    }
+    return dict(session.execute(select(Speaker.id, Speaker.name).order_by(Speaker.search_name)).all())
 
 
 def _overview(request: Request, session: Session, paging: Paging, **values: object) -> Response:
@@ -68,7 +67,7 @@ def add_destination(
 @router.get("/destinations/{destination_id}")
 @admin_only
 def destination_page(request: Request, session: SessionDep, destination_id: Id) -> Response:
-    destination = service.get_destination(session, destination_id)
+    destination = fetch(session, Destination, destination_id)
     return render(request, "alerts/form.html", speakers=_speaker_names(session), destination=destination)
 
 
@@ -79,26 +78,5 @@ def change_destination(
 ) -> Response:
     # A form leaves out the boxes that are not ticked.
     whole = DestinationChange(name=wanted.name, enabled=bool(wanted.enabled), speaker_ids=wanted.speaker_ids)
-    service.change(session, service.get_destination(session, destination_id), whole)
+    service.change(session, fetch(session, Destination, destination_id), whole)
     return redirect(request, "/alerts", "Saved.")
-
-
-@router.post("/destinations/{destination_id}/test")
-@admin_only
-def send_test_alert(request: Request, session: SessionDep, destination_id: Id) -> Response:
-    deliveries.send_test(session, service.get_destination(session, destination_id))
-    return redirect(request, "/alerts", "A test is on its way. The log below shows how it goes.")
-
-
-@router.post("/destinations/{destination_id}/delete")
-@admin_only
-def delete_destination(request: Request, session: SessionDep, destination_id: Id) -> Response:
-    service.delete(session, service.get_destination(session, destination_id))
-    return redirect(request, "/alerts", "The destination is deleted.")
-
-
-@router.post("/deliveries/{delivery_id}/retry")
-@admin_only
-def retry_delivery(request: Request, session: SessionDep, delivery_id: Id) -> Response:
-    deliveries.retry(session, delivery_id)
-    return redirect(request, "/alerts", "Trying again.")

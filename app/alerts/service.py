@@ -7,15 +7,9 @@ from app.accounts.audit import audit
 from app.alerts import transports
 from app.alerts.models import Destination
 from app.alerts.schemas import DestinationChange, DestinationIn
-from app.errors import Invalid, NotFound
+from app.errors import Invalid
 from app.paging import Page, Paging, paginate
 from app.speakers.models import Speaker
-
-
-def get_destination(session: Session, destination_id: int) -> Destination:
-    if destination := session.get(Destination, destination_id):
-        return destination
-    raise NotFound(f"There is no destination {destination_id}.")
 
 
 def listing(session: Session, paging: Paging) -> Page[Destination]:

@@ -5,6 +5,8 @@ import secrets
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from pydantic import HttpUrl, ValidationError
+
 from app.errors import Invalid
 
 TIMEOUT_SECONDS = 10
@@ -22,15 +24,13 @@ def new_secret() -> str:
 
 def webhook_label(url: str) -> str:
     """The address without its credentials, path or query, which often hold a key."""
-    import httpx
-
     try:
-        address = httpx.URL(url)
-        if address.scheme in ("http", "https") and address.host:
-            return f"{address.scheme}://{address.netloc.decode()}"
-    except (httpx.InvalidURL, UnicodeError):
-        pass
-    raise Invalid("A webhook needs a full address, such as https://example.org/hook.", field="url")
+        address = HttpUrl(url)
+    except ValidationError:
+        raise Invalid(
+            "A webhook needs a full address, such as https://example.org/hook.", field="url"
+        ) from None
+    return f"{address.scheme}://{address.host}:{address.port}".removesuffix(":443")
 
 
 def apprise_label(url: str) -> str:
@@ -61,7 +61,7 @@ def post_webhook(url: str, secret: str, message_id: str, body: str) -> Outcome:
     try:
         with httpx.stream("POST", url, content=body, headers=headers, timeout=TIMEOUT_SECONDS) as response:
             return Outcome(response.is_success, f"HTTP {response.status_code} {response.reason_phrase}")
-    except (httpx.HTTPError, UnicodeError) as error:
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
         return Outcome(False, f"{type(error).__name__}: {error}")
 
 

@@ -2,18 +2,18 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 
-from app.access import any_user, public
+from app.access import public
 from app.clips import reels, shares
 from app.clips.models import Share
-from app.clips.schemas import LEAD_IN_SECONDS, LeadIn, ReelIn, ShareIn
+from app.clips.schemas import LEAD_IN_SECONDS, LeadIn, ShareIn
 from app.clips.service import Clip, clip_of, clip_response
 from app.database import transaction
-from app.dependencies import SessionDep, ZoneDep
+from app.dependencies import SessionDep
 from app.errors import Conflict
 from app.paging import PagingDep
 from app.schemas import Id
 from app.segments.service import get_segment
-from app.templating import redirect, render
+from app.templating import render
 from celebvoices.errors import CelebvoicesError
 
 router = APIRouter()
@@ -46,12 +46,6 @@ def share_links(request: Request, session: SessionDep, paging: PagingDep) -> Res
     return render(request, "clips/shares.html", page=shares.listing(session, paging))
 
 
-@router.post("/shares/{share_id}/revoke")
-def revoke_share(request: Request, session: SessionDep, share_id: Id) -> Response:
-    shares.revoke(session, share_id)
-    return redirect(request, "/shares", "The link no longer opens.")
-
-
 def _share(token: str) -> Share:
     with transaction() as session:
         return shares.open_link(session, token)
@@ -75,14 +69,6 @@ async def shared_clip(share: Annotated[Share, Depends(_share)]) -> Response:
         raise Conflict("This clip cannot be played now. Try again later, or ask its sender.") from error
     response.headers.update(PRIVATE)
     return response
-
-
-@router.post("/speakers/{speaker_id}/reels")
-@any_user
-def make_reel(
-    request: Request, session: SessionDep, zone: ZoneDep, speaker_id: Id, wanted: Annotated[ReelIn, Form()]
-) -> Response:
-    return redirect(request, f"/reels/{reels.request(session, speaker_id, wanted, zone).id}")
 
 
 @router.get("/reels/{reel_id}")

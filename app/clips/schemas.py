@@ -12,9 +12,9 @@ LEAD_IN_SECONDS = 2.0
 
 
 class ShareIn(Schema):
-    title: Annotated[Name | None, Blank] = Field(None, description="All that the recipient reads.")
+    title: Annotated[Name | None, Blank] = Field(default=None, description="All that the recipient reads.")
     lead_in: LeadIn = LEAD_IN_SECONDS
-    expires_in_hours: float = Field(7 * 24, gt=0, le=366 * 24)
+    expires_in_hours: float = Field(default=7 * 24, gt=0, le=366 * 24)
 
 
 class ShareOut(Schema):
@@ -36,7 +36,7 @@ class NewShare(ShareOut):
 
 class ReelIn(Schema):
     day: Day
-    zone: ZoneInfo | None = Field(None, description="Whose day. Default: yours.")
+    zone: ZoneInfo | None = Field(default=None, description="Whose day. Default: yours.")
     lead_in: LeadIn = LEAD_IN_SECONDS
 
 

@@ -13,6 +13,7 @@ from app.clips.service import clip_of
 from app.database import now
 from app.errors import Gone, NotFound
 from app.paging import Page, Paging, paginate
+from app.records import fetch
 from app.segments.models import Segment
 from app.settings import get_settings
 
@@ -42,16 +43,13 @@ def open_link(session: Session, token: str) -> Share:
     if share is None:
         raise NotFound("This link leads to no clip. Ask its sender for a new one.")
     if share.status != "active":
-        raise Gone(
-            f"This link {'has expired' if share.status == 'expired' else 'was revoked'}. Ask its sender for a new one."
-        )
+        ended = "has expired" if share.status == "expired" else "was revoked"
+        raise Gone(f"This link {ended}. Ask its sender for a new one.")
     return share
 
 
 def revoke(session: Session, share_id: int) -> None:
-    share = session.get(Share, share_id)
-    if share is None:
-        raise NotFound(f"There is no share link {share_id}.")
+    share = fetch(session, Share, share_id)
     share.revoked_at = share.revoked_at or now()
     audit(session, "share.revoke", share.id, share.title)
 

@@ -6,10 +6,11 @@ from app.dependencies import SessionDep, ZoneDep
 from app.errors import Conflict
 from app.exports import service
 from app.exports.downloads import Separator
+from app.records import fetch
 from app.reports.selection import Selection
 from app.reports.sources import open_source
 from app.schemas import Id
-from app.shows.service import get_show
+from app.shows.models import Show
 
 router = APIRouter(tags=["exports"])
 
@@ -19,7 +20,7 @@ def export_show(
     session: SessionDep, show_id: Id, extension: service.ShowFormat, separator: Separator = "comma"
 ) -> Response:
     """Every segment of a show. Voices that are not named or confirmed are called `unknown-N`."""
-    show = get_show(session, show_id)
+    show = fetch(session, Show, show_id)
     if show.analysis_id is None:
         raise Conflict(f"This show has no results to export: it is {show.status}. {show.error or ''}".strip())
     return service.show_file(session, show, extension, separator)
@@ -34,5 +35,5 @@ def export_speaker(
     separator: Separator = "comma",
 ) -> Response:
     """Every named and confirmed segment of a speaker, as `/reports/segments` gives them."""
-    source = open_source(session, Selection(speaker_id=speaker_id), zone)
+    source = open_source(session, Selection.model_validate({"speaker_id": speaker_id}), zone)
     return service.passages_csv(source, separator) if extension == "csv" else service.passages_json(source)

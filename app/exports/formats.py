@@ -5,8 +5,9 @@ import html
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
+
+from app.records import batches
 
 _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]")
 
@@ -35,8 +36,7 @@ def csv_chunks(header: Sequence[str], rows: Iterable[Sequence[object]], dialect:
         return _inert(value) if isinstance(value, str) else value
 
     yield "\ufeff" + dialect.separator.join(header) + "\r\n"
-    remaining = iter(rows)
-    while batch := list(islice(remaining, 2000)):
+    for batch in batches(rows):
         text = io.StringIO()
         csv.writer(text, delimiter=dialect.separator).writerows(map(cell, row) for row in batch)
         yield text.getvalue()

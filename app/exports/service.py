@@ -1,7 +1,6 @@
 """Turns reports, speakers and shows into downloads."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import Literal
 
 from fastapi import Response
@@ -12,6 +11,7 @@ from sqlalchemy.orm import Session, joinedload
 
 from app.exports.downloads import CsvResponse, Separator, attachment, csv_download, file_stem
 from app.exports.formats import Turn, rttm, webvtt
+from app.records import batches
 from app.reports import passages
 from app.reports.schemas import Passage
 from app.reports.sources import Source
@@ -52,11 +52,9 @@ def passages_csv(source: Source, separator: Separator) -> CsvResponse:
 
 def passages_json(source: Source) -> Response:
     def chunks() -> Iterator[bytes]:
-        remaining, comma = passages.every(source), b""
         yield b'{"segments":['
-        while batch := list(islice(remaining, 2000)):
-            yield comma + to_json(batch)[1:-1]
-            comma = b","
+        for number, batch in enumerate(batches(passages.every(source))):
+            yield (b"," if number else b"") + to_json(batch)[1:-1]
         yield b"]}"
 
     headers = attachment(_stem("segments", source), "json")

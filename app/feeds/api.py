@@ -5,8 +5,9 @@ from app.dependencies import SessionDep, UserDep
 from app.feeds import service
 from app.feeds.schemas import FeedOut, NewFeed
 from app.paging import Page, PagingDep
+from app.records import fetch
 from app.schemas import Id
-from app.speakers.service import get_speaker
+from app.speakers.models import Speaker
 
 router = APIRouter(tags=["feeds"])
 
@@ -15,12 +16,12 @@ router = APIRouter(tags=["feeds"])
 @any_user
 def create_feed(session: SessionDep, user: UserDep, speaker_id: Id) -> NewFeed:
     """The address of an Atom feed, with a token that reads that feed and nothing else."""
-    return service.create(session, user, get_speaker(session, speaker_id))
+    return service.create(session, user, fetch(session, Speaker, speaker_id))
 
 
 @router.get("/speakers/{speaker_id}/feeds")
 def list_feeds(session: SessionDep, user: UserDep, speaker_id: Id, paging: PagingDep) -> Page[FeedOut]:
-    return service.listing(session, user, get_speaker(session, speaker_id), paging)
+    return service.listing(session, user, fetch(session, Speaker, speaker_id), paging)
 
 
 @router.delete("/feeds/{feed_id}", status_code=204)

@@ -4,10 +4,11 @@ from app.access import any_user, public
 from app.dependencies import SessionDep, UserDep
 from app.feeds import atom, service
 from app.paging import PagingDep
+from app.records import fetch
 from app.schemas import Id
 from app.settings import get_settings
-from app.speakers.service import get_speaker
-from app.templating import redirect, render
+from app.speakers.models import Speaker
+from app.templating import render
 
 router = APIRouter()
 
@@ -16,7 +17,7 @@ router = APIRouter()
 def feeds_page(
     request: Request, session: SessionDep, user: UserDep, speaker_id: Id, paging: PagingDep
 ) -> Response:
-    speaker = get_speaker(session, speaker_id)
+    speaker = fetch(session, Speaker, speaker_id)
     return render(
         request, "feeds/list.html", speaker=speaker, page=service.listing(session, user, speaker, paging)
     )
@@ -27,17 +28,10 @@ def feeds_page(
 def create_feed(
     request: Request, session: SessionDep, user: UserDep, speaker_id: Id, paging: PagingDep
 ) -> Response:
-    speaker = get_speaker(session, speaker_id)
+    speaker = fetch(session, Speaker, speaker_id)
     new = service.create(session, user, speaker)
     page = service.listing(session, user, speaker, paging)
     return render(request, "feeds/list.html", speaker=speaker, page=page, new=new)
-
-
-@router.post("/feeds/{feed_id}/revoke")
-@any_user
-def revoke_feed(request: Request, session: SessionDep, user: UserDep, feed_id: Id) -> Response:
-    feed = service.revoke(session, user, feed_id)
-    return redirect(request, f"/speakers/{feed.speaker_id}/feeds", "That address no longer works.")
 
 
 @router.get("/feeds/{token}.atom")

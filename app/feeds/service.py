@@ -32,13 +32,12 @@ def listing(session: Session, user: Actor, speaker: Speaker, paging: Paging) -> 
     return paginate(session, query, paging, Feed.id, descending=True).map(FeedOut.model_validate)
 
 
-def revoke(session: Session, user: Actor, feed_id: int) -> Feed:
+def revoke(session: Session, user: Actor, feed_id: int) -> None:
     feed = session.scalar(_visible_to(user).filter_by(id=feed_id))
     if feed is None:
         raise NotFound(f"You have no feed {feed_id}.")
     audit(session, "feed.revoke", feed.id, feed.speaker.name)
     session.delete(feed)
-    return feed
 
 
 def open_feed(session: Session, token: str) -> Feed:

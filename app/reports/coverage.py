@@ -2,16 +2,15 @@
 
 import math
 
-from sqlalchemy import ColumnElement, exists, func, or_, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
-from app.matching.models import GalleryChange
+from app.matching.state import matching_state
 from app.reports.schemas import Coverage, Gap
 from app.reports.selection import Selection
 from app.reports.sources import Source
 from app.segments.models import Tally
 from app.shows.models import Show
-from app.speakers.models import Sample
 
 GAPS_LISTED = 100
 ASSUMED_LENGTH_MS = 3_600_000  # of a show that was never decoded, and may run on into the period
@@ -33,7 +32,7 @@ def coverage(session: Session, source: Source) -> Coverage:
     suggestions = sum(airing.suggestions for airing in airings)
     if selection.speaker_id:
         own = select(Tally.show_id, Tally.suggested_count).filter_by(speaker_id=selection.speaker_id)
-        counts = {show_id: count for show_id, count in session.execute(own.where(Tally.suggested_count > 0))}
+        counts = dict(session.execute(own.where(Tally.suggested_count > 0)).all())
         suggestions = sum(counts.get(airing.show_id, 0) for airing in airings)
 
     def number(*conditions: ColumnElement[bool]) -> int:
@@ -45,11 +44,6 @@ def coverage(session: Session, source: Source) -> Coverage:
         listed = select(Show).where(*_on_channel(selection), *conditions).order_by(Show.recency, Show.id)
         gaps += [Gap.model_validate(show) for show in session.scalars(listed.limit(GAPS_LISTED))]
         numbers.append(number(*conditions))
-    unmatched = (
-        select(GalleryChange.id),
-        select(Sample.id).filter_by(status="queued"),
-        select(Show.id).filter_by(needs_matching=True),
-    )
     return Coverage(
         analysed_shows=len(airings),
         failed_shows=numbers[0],
@@ -57,7 +51,7 @@ def coverage(session: Session, source: Source) -> Coverage:
         gaps=gaps,
         undated_shows=number(Show.aired_at.is_(None)) if selection.needs_dates else 0,
         suggestions=suggestions,
-        matching=bool(session.scalar(select(or_(*map(exists, unmatched))))),
+        matching=matching_state(session).pending,
     )
 
 

@@ -70,7 +70,8 @@ class Count:
         self.ledger, self.selection, self.spells = ledger, selection, spells
         dated = ledger.cell_quarter != UNDATED
         local = local_quarters(ledger.cell_quarter[dated], selection.time_zone)
-        self.cell_day, self.cell_band = np.full((2, len(dated)), UNDATED)
+        self.cell_day: Integers = np.full(len(dated), UNDATED)
+        self.cell_band = self.cell_day.copy()
         self.cell_day[dated] = local // QUARTERS_A_DAY
         self.cell_band[dated] = selection.time_bands.start_at(local)
 
@@ -119,7 +120,7 @@ class Count:
         ):
             table[members[spell.speaker_id], first:end] = spell.group_id
         places = (row_of * len(days))[self.ledger.speaker] + np.repeat(cell_days, self.ledger.cell_size)
-        return table.ravel()[places].astype(np.int64)
+        return np.asarray(table.take(places), np.int64)
 
     def column(self, dimension: Dimension) -> Integers:
         """Every row's key in one dimension, kept or not."""
@@ -130,7 +131,9 @@ class Count:
         return np.repeat(self._cell_keys(dimension), self.ledger.cell_size)
 
     def _cell_keys(self, dimension: Dimension) -> Integers:
-        return {"channel": self.ledger.cell_channel, "day": self.cell_day, "band": self.cell_band}[dimension]
+        if dimension == "channel":
+            return self.ledger.cell_channel
+        return self.cell_day if dimension == "day" else self.cell_band
 
     def _coded(self, dimension: Dimension) -> tuple[Integers, Integers]:
         """A dimension's possible keys, and each row's place among them."""

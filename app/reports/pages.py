@@ -4,7 +4,6 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Query, Request, Response
 from sqlalchemy.orm import Session
 
-from app.access import admin_only
 from app.dependencies import SessionDep, ZoneDep
 from app.paging import PagingDep
 from app.reports import charts, daily, frozen, passages
@@ -13,7 +12,7 @@ from app.reports.schemas import RULE, Breakdown, Freezing
 from app.reports.selection import Day, Selection, query_string
 from app.reports.sources import Source, open_source
 from app.reports.totals import Table
-from app.schemas import Blank, Id
+from app.schemas import Blank
 from app.templating import redirect, render
 
 router = APIRouter(prefix="/reports")
@@ -122,10 +121,3 @@ def freeze(
     return redirect(
         request, f"/reports?frozen={frozen.freeze(session, wanted, zone).id}", "The report is frozen."
     )
-
-
-@router.post("/frozen/{report_id}/delete")
-@admin_only
-def delete_frozen(request: Request, session: SessionDep, report_id: Id) -> Response:
-    frozen.delete(session, report_id)
-    return redirect(request, "/reports/frozen", "The frozen report is deleted.")

@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 
 from app.database import transaction
 from app.paging import Page, Paging
+from app.records import batches
 from app.reports.clock import UNDATED, Integers, date_of
 from app.reports.ledger import Count, Entry, Ledger
 from app.reports.pieces import SEGMENT, Records, split
@@ -34,8 +35,8 @@ class Excerpt:
 
 def excerpts(session: Session, source: Source, show_ids: Sequence[int]) -> Iterator[Excerpt]:
     """One for each show, read as they are needed."""
-    for first in range(0, len(show_ids), SHOWS_AT_ONCE):
-        sheets = source.sheets(session, show_ids[first : first + SHOWS_AT_ONCE])
+    for batch in batches(show_ids, SHOWS_AT_ONCE):
+        sheets = source.sheets(session, batch)
         cut = [split(np.frombuffer(sheet.segments, SEGMENT), sheet.aired_at) for sheet in sheets]
         entries = [
             Entry(s.show_id, s.channel, times.tobytes()) for s, (_, times) in zip(sheets, cut, strict=True)

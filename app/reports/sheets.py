@@ -9,6 +9,7 @@ from sqlalchemy import delete, exists, func, insert, select
 from sqlalchemy.orm import Session
 
 from app.database import lock
+from app.records import batches
 from app.reports.models import Sheet
 from app.reports.pieces import SEGMENT, Records, totals_of
 from app.segments.models import Segment
@@ -21,8 +22,7 @@ def rewrite(session: Session, show_ids: Sequence[int]) -> None:
     """Writers take turns from here to their commit, so revisions become visible in order."""
     lock(session, "sheets")
     revision = (session.scalar(select(func.max(Sheet.revision))) or 0) + 1
-    for first in range(0, len(show_ids), SHOWS_AT_ONCE):
-        batch = show_ids[first : first + SHOWS_AT_ONCE]
+    for batch in batches(show_ids, SHOWS_AT_ONCE):
         facts = select(Show.id, Show.title, Show.channel, Show.aired_at, Show.duration_ms)
         shows = {show[0]: show[1:] for show in session.execute(facts.where(Show.id.in_(batch)))}
         found = _segments(session, batch)

@@ -19,6 +19,7 @@ from app.reports.ledger import Count, Entry, Ledger, Spell
 from app.reports.models import FrozenReport, FrozenSheet, Sheet
 from app.reports.selection import Selection
 from app.schemas import Schema
+from app.shows.channels import known_spelling
 from app.speakers.models import Group, Membership, Speaker
 
 
@@ -60,8 +61,15 @@ class Mirror:
                 sheets.rewrite(session, show_ids)
 
     def current(self, session: Session) -> tuple[Ledger, list[Airing]]:
-        columns = select(Sheet.show_id, Sheet.revision, Sheet.channel, Sheet.totals)
-        columns = columns.add_columns(Sheet.aired_at, Sheet.duration_ms, Sheet.suggestions)
+        columns = select(
+            Sheet.show_id,
+            Sheet.revision,
+            Sheet.channel,
+            Sheet.totals,
+            Sheet.aired_at,
+            Sheet.duration_ms,
+            Sheet.suggestions,
+        )
         connection = session.connection()
         with self._lock:
             changed = connection.execute(columns.where(Sheet.revision > self._revision)).all()
@@ -131,6 +139,8 @@ def get_frozen(session: Session, report_id: int) -> FrozenReport:
 
 def open_source(session: Session, selection: Selection, zone: ZoneInfo) -> Source:
     """`zone` is the reader's, and serves when the selection names none."""
+    if selection.channel:
+        selection = selection.model_copy(update={"channel": known_spelling(session, selection.channel)})
     if selection.frozen:
         report = get_frozen(session, selection.frozen)
         made = Selection.model_validate(report.selection)
@@ -141,10 +151,8 @@ def open_source(session: Session, selection: Selection, zone: ZoneInfo) -> Sourc
     spells = select(Membership.speaker_id, Membership.group_id, Membership.first_day, Membership.last_day)
     read = session.connection().execute
     roster = Roster.model_construct(
-        speakers={
-            id_: name for id_, name in read(select(Speaker.id, Speaker.name).order_by(Speaker.search_name))
-        },
-        groups={id_: name for id_, name in read(select(Group.id, Group.name).order_by(Group.search_name))},
+        speakers=dict(read(select(Speaker.id, Speaker.name).order_by(Speaker.search_name)).all()),
+        groups=dict(read(select(Group.id, Group.name).order_by(Group.search_name)).all()),
         spells=[Spell(*row) for row in read(spells)],
     )
     if selection.speaker_id and selection.speaker_id not in roster.speakers:

@@ -1,0 +1,63 @@
+"""Analysed shows with chosen segments, written straight into the archive: no audio, no engine."""
+
+import uuid
+from datetime import datetime
+
+from app.database import now, transaction
+from app.records import fold
+from app.segments.models import Segment
+from app.segments.totals import recount
+from app.segments.writing import on_air
+from app.shows.models import Analysis, Show
+from app.speakers.models import Speaker
+
+AWKWARD_NAME = "=1+1 <b>Zé</b>"
+
+
+def enrol(name):
+    with transaction() as session:
+        session.add(speaker := Speaker(name=name, search_name=fold(name)))
+    return speaker.id
+
+
+def air(turns, aired_at=None, status="ready", seconds=3600, **facts):
+    """A show of turns (speaker id, start, end, status), in seconds; gives its id."""
+    aired_at = datetime.fromisoformat(aired_at) if isinstance(aired_at, str) else aired_at
+    with transaction() as session:
+        show = Show(aired_at=aired_at, status=status, recency=-int((aired_at or now()).timestamp()))
+        defaults = {
+            "title": "News",
+            "filename": "news.mp4",
+            "sha256": uuid.uuid4().hex,
+            "source": "shows/news",
+        }
+        for name, value in (defaults | {"search_title": "news", "size_bytes": 1} | facts).items():
+            setattr(show, name, value)
+        if status == "ready":
+            show.duration_ms = seconds * 1000
+            show.analysis = Analysis(
+                engine="classic",
+                model="m",
+                file="none",
+                duration_ms=show.duration_ms,
+                has_video=True,
+                track=1,
+            )
+        session.add(show)
+        session.flush()
+        add_turns(session, show, turns)
+    return show.id
+
+
+def add_turns(session, show, turns):
+    for voice, (speaker_id, start, end, status) in enumerate(turns):
+        start_ms, end_ms = round(start * 1000), round(end * 1000)
+        segment = Segment(show_id=show.id, start_ms=start_ms, end_ms=end_ms, duration_ms=end_ms - start_ms)
+        segment.speaker_id, segment.status, segment.confidence, segment.voice = speaker_id, status, 0.9, voice
+        segment.channel, segment.recency, segment.aired_at = (
+            show.channel,
+            show.recency,
+            on_air(show, start_ms),
+        )
+        session.add(segment)
+    recount(session, [show.id], [turn[0] for turn in turns])

@@ -1,0 +1,151 @@
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import update
+from standardwebhooks.webhooks import Webhook
+
+from app.alerts.jobs import RETRY_SECONDS
+from app.database import now, transaction
+from app.jobs import Job
+from app.segments.writing import clear_show
+from app.shows.models import Show
+from tests.airings import AWKWARD_NAME, add_turns, air, enrol
+from tests.receivers import HttpReceiver, MailReceiver
+
+DESTINATIONS = "/api/v1/alerts/destinations"
+
+
+@pytest.fixture
+def hook():
+    with HttpReceiver() as receiver:
+        yield receiver
+
+
+def add(client, url, **fields):
+    return client.post(DESTINATIONS, json={"name": "Desk", "url": url, **fields}).raise_for_status().json()
+
+
+def log(client):
+    return client.get("/api/v1/alerts/deliveries").json()["items"]
+
+
+def rewrite(show_ids, turns):
+    with transaction() as session:
+        for show in [session.get(Show, show_id) for show_id in show_ids]:
+            clear_show(session, show)
+            add_turns(session, show, turns)
+
+
+def test_an_appearance_is_told_once_and_signed(client, hook, run_jobs):
+    secret = add(client, hook.url)["secret"]
+    ze, twin = enrol(AWKWARD_NAME), enrol("Twin")
+    show = air([(ze, 1, 5, "named"), (ze, 9, 12, "named"), (twin, 20, 30, "suggested")], now())
+    rewrite([show], [])
+    rewrite([show], [(ze, 1.2, 5.5, "confirmed"), (ze, 40, 50, "named")])
+    client.post(f"/api/v1/speakers/{twin}/merge", json={"source_id": ze}).raise_for_status()
+    run_jobs("alerts")
+    [request] = hook.received
+    event = Webhook(secret).verify(request.body, request.headers)
+    assert event["type"] == "appearance.found"
+    assert event["data"]["speaker"] == {"id": ze, "name": AWKWARD_NAME}
+    assert [event["data"][key] for key in ("start", "end", "seconds")] == [1, 12, 7]
+
+
+def test_an_old_archive_sends_no_flood(client, hook):
+    add(client, hook.url)
+    ana = enrol("Ana")
+    turns = [(ana, 0, 5, "named")]
+    old = [air(turns, now() - timedelta(days=3)), air(turns, backlog=True)]
+    assert log(client) == []
+    recent = [air([], now() - timedelta(hours=hours), title=f"{hours} h ago") for hours in range(1, 9)]
+    for _ in range(2):
+        rewrite(old + recent, turns)
+    assert [delivery["subject"] for delivery in log(client)] == [
+        f"Ana in {hours} h ago" for hours in (3, 2, 1)
+    ]
+
+
+def test_work_that_is_rolled_back_tells_nobody(client, hook, session):
+    add(client, hook.url)
+    ana, show = enrol("Ana"), air([])
+    add_turns(session, session.get(Show, show), [(ana, 0, 5, "named")])
+    session.rollback()
+    session.commit()
+    assert log(client) == []
+
+
+def test_a_destination_hears_only_of_its_speakers_and_not_while_paused(client, hook):
+    ana, rui = enrol("Ana"), enrol("Rui")
+    destination = add(client, hook.url, speaker_ids=[rui])
+    air([(ana, 0, 5, "named"), (rui, 5, 9, "named")])
+    client.patch(f"{DESTINATIONS}/{destination['id']}", json={"enabled": False})
+    air([(rui, 5, 9, "named")])
+    client.delete(f"/api/v1/speakers/{rui}")
+    client.patch(f"{DESTINATIONS}/{destination['id']}", json={"enabled": True})
+    air([(ana, 0, 5, "named")])
+    assert [delivery["subject"] for delivery in log(client)] == ["Rui in News"]
+
+
+def test_a_refused_webhook_is_retried_under_one_id_then_given_up_and_logged(client, hook, run_jobs):
+    attempts = len(RETRY_SECONDS) + 1
+    hook.statuses = [302] + [503] * (attempts - 1)
+    client.post(f"{DESTINATIONS}/{add(client, hook.url)['id']}/test")
+    for made in range(attempts):
+        assert (log(client)[0]["status"], len(hook.received)) == ("pending", made)
+        with transaction() as session:
+            session.execute(update(Job).values(due_at=now()))
+        run_jobs("alerts")
+    [delivery] = log(client)
+    assert (delivery["status"], delivery["attempts"][-1]["detail"]) == (
+        "failed",
+        "HTTP 503 Service Unavailable",
+    )
+    assert "HTTP 503" in client.get("/alerts").text
+    client.post(f"/api/v1/alerts/deliveries/{delivery['id']}/retry")
+    run_jobs("alerts")
+    assert log(client)[0]["status"] == "delivered"
+    assert [request.headers["webhook-id"] for request in hook.received] == [delivery["message_id"]] * (
+        attempts + 1
+    )
+
+
+def test_people_get_one_message_a_show_in_which_names_stay_text(client, hook, run_jobs):
+    with MailReceiver() as mail:
+        add(client, mail.url)
+        add(client, hook.chat_url + "?format=markdown")
+        air([(enrol(AWKWARD_NAME), 0, 5, "named"), (enrol("@everyone [a](b)"), 5, 9, "named")])
+        run_jobs("alerts")
+    [message], [chat] = mail.received, hook.received
+    assert message["Subject"] == f"{AWKWARD_NAME} in News, and 1 more"
+    assert message.get_content_type() == "text/plain" and AWKWARD_NAME in message.get_content()
+    said = chat.json["title"] + chat.json["message"]
+    assert "Zé" in said and not any(markup in said for markup in ("<b>", "@everyone", "[a](b)"))
+
+
+def test_only_an_administrator_sets_destinations_and_their_passwords_never_return(client, client_as, hook):
+    url = f"http://user:hunter2@{hook.address}/hunter2?key=hunter2"
+    editor = client_as("editor")
+    assert editor.post(DESTINATIONS, json={"name": "Desk", "url": url}).status_code == 403
+    secret = add(client, url)["secret"]
+    for path in (DESTINATIONS, "/alerts", "/alerts/destinations/1"):
+        assert editor.get(path).status_code == 403
+        text = client.get(path).text
+        assert hook.address in text and "hunter2" not in text and secret not in text
+
+
+@pytest.mark.parametrize("url", ["", "press@example.org", "http://", "https://[", "nothing://x"])
+def test_an_address_that_leads_nowhere_is_refused(client, url):
+    response = client.post(DESTINATIONS, json={"name": "Desk", "url": url})
+    assert (response.status_code, response.json()["error"]["fields"][0]["field"]) == (422, "url")
+
+
+def test_the_forms_add_and_change_a_destination(client, hook):
+    ana = enrol(AWKWARD_NAME)
+    refused = client.post("/alerts", data={"name": "Desk", "url": "desk"})
+    assert refused.status_code == 422 and 'value="Desk"' in refused.text and "<b>" not in refused.text
+    assert (
+        "whsec_" in client.post("/alerts", data={"name": "Desk", "url": hook.url, "speaker_ids": [ana]}).text
+    )
+    client.post("/alerts/destinations/1", data={"name": "Night desk"})
+    [destination] = client.get(DESTINATIONS).json()["items"]
+    assert [destination[key] for key in ("name", "enabled", "speaker_ids")] == ["Night desk", False, None]
