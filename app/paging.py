@@ -8,7 +8,7 @@ from typing import Annotated, Any, Generic, TypeVar
 from fastapi import Depends, Query, Request
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 from pydantic_core import from_json, to_json
-from sqlalchemy import Select, SQLColumnExpression, literal, tuple_
+from sqlalchemy import Label, Select, SQLColumnExpression, literal, tuple_
 from sqlalchemy.orm import Session
 from starlette.datastructures import URL
 
@@ -46,7 +46,9 @@ class Paging:
             return None
         try:
             values = from_json(base64.urlsafe_b64decode(self.cursor + "=="))
-            keys = [TypeAdapter(kind).validate_python(v) for kind, v in zip(types, values, strict=True)]
+            keys: list[Any] = [
+                TypeAdapter(kind).validate_python(v) for kind, v in zip(types, values, strict=True)
+            ]
             if any(getattr(key, "tzinfo", True) is None for key in keys):
                 raise ValueError("a time without its zone")
         except (ValueError, TypeError) as error:
@@ -76,7 +78,7 @@ def paginate(
 
     The items are entities when the query selects one thing, and tuples when it selects several.
     """
-    columns = [key.label(None) for key in keys]
+    columns: list[Label[Any]] = [key.label(None) for key in keys]
     if position := paging.position(*(column.type.python_type for column in columns)):
         last = tuple_(*(literal(value, c.type) for value, c in zip(position, columns, strict=True)))
         query = query.where(tuple_(*keys) < last if descending else tuple_(*keys) > last)

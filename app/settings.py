@@ -27,9 +27,9 @@ class Settings(BaseSettings):
     data: Location = Field(default_factory=_default_data)
     database_url: str = ""
     broker_url: str = ""
-    public_url: str = Field("", pattern=r"^(https?://[^/\s]+/?)?$")
+    public_url: str = Field(default="", pattern=r"^(https?://[^/\s]+/?)?$")
     host: str = "127.0.0.1"
-    port: int = Field(8000, ge=0, le=65535)
+    port: int = Field(default=8000, ge=0, le=65535)
     time_zone: ZoneInfo = ZoneInfo("UTC")
     demo: bool = False
 

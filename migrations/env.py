@@ -1,4 +1,4 @@
-"""Runs the migrations in one transaction, on the database of the settings."""
+"""Runs the migrations in one transaction."""
 
 from alembic import context
 from sqlalchemy import BigInteger
@@ -15,7 +15,7 @@ def render_item(kind, item, autogen_context):
     return False
 
 
-with get_database().connect() as connection:
+with (context.config.attributes["database"] or get_database()).connect() as connection:
     sqlite = connection.dialect.name == "sqlite"
     if sqlite:
         # Altering a table copies and drops it, which must not cascade to the rows that refer to it.

@@ -13,7 +13,7 @@ from sqlalchemy import create_engine, make_url, select
 
 from app.accounts import credentials
 from app.accounts.models import User
-from app.database import Base, get_database, transaction
+from app.database import get_database, transaction
 from app.discovery import subject_modules
 from app.jobs import Job
 from app.jobs.models import QUEUES
@@ -29,6 +29,15 @@ POSTGRESQL = os.environ.get("TEST_POSTGRESQL_URL")
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 collect_ignore = ["acceptance"]
+subject_modules("models")
+
+
+def pytest_sessionfinish(session):
+    """A skipped test is a check that was not made, which CI does not accept."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and reporter.stats.get("skipped"):
+        reporter.write_line("\nNo test may be skipped when CI is set.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture(scope="session")
@@ -86,8 +95,6 @@ def _migrated(tmp_path_factory):
             patch.setenv("CELEBVOICES_DATABASE_URL", url)
             get_settings.cache_clear()
             migrate()
-            subject_modules("models")
-            Base.metadata.create_all(get_database())
             get_database().dispose()
         yield make_url(url).database if url else folder / "celebvoices.db"
 

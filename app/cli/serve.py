@@ -61,6 +61,10 @@ def serve(
         from app.operations import startup
 
         startup.announce_service()
+        if demo:
+            from app.demo.service import load_demo
+
+            load_demo()
         for child in worker_processes() if worker else []:
             supervisor.start(child)
         supervisor.wait()
@@ -72,16 +76,22 @@ def work(
         list[str] | None,
         typer.Option(help="Serve only this queue: analysis, samples, matching, playback, clips or alerts."),
     ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Only tell whether one runs on this machine.")
+    ] = False,
 ) -> None:
     """Run a worker alone. Any number may share a database, a broker and the data folder."""
     from app.jobs.models import QUEUES
-    from app.jobs.workers import worker_processes
+    from app.jobs.workers import require_local_worker, worker_processes
     from app.migrate import migrate
     from app.supervisor import Supervisor
 
     queues = [name.strip() for names in queue or QUEUES for name in names.split(",")]
     if unknown := set(queues) - set(QUEUES):
         raise CelebvoicesError(f"There is no queue {unknown.pop()!r}. The queues are {', '.join(QUEUES)}.")
+    if check:
+        require_local_worker()
+        return
     with Supervisor() as supervisor:
         migrate()
         for child in worker_processes(queues):

@@ -3,12 +3,13 @@
 import logging
 import os
 import socket
+import textwrap
 import threading
 import time
 from contextlib import suppress
 from datetime import datetime, timedelta
 
-from sqlalchemy import Select, exists, select
+from sqlalchemy import Select, exists, select, update
 from sqlalchemy.exc import OperationalError, SQLAlchemyError
 from sqlalchemy.orm import Session, aliased
 
@@ -24,6 +25,7 @@ from celebvoices.errors import CelebvoicesError, NetworkMissing
 log = logging.getLogger(__name__)
 RENEW_SECONDS = 1.0
 OBSTACLE_SECONDS = 15
+WAITING_FOR_NETWORK = "Waiting for a network. "
 
 
 def worker_name(pid: int | None = None) -> str:
@@ -82,13 +84,20 @@ def _keep_lease(run: Run, finished: threading.Event) -> None:
             os._exit(1)
 
 
+def _pause_queue(session: Session, job: Job, cause: str) -> None:
+    """What stops this job would stop every one of its kind, so they all wait."""
+    requeue(session, job, cause, OBSTACLE_SECONDS)
+    others = update(Job).filter_by(kind=job.kind, status="queued").where(Job.due_at < job.due_at)
+    session.execute(others.values(due_at=job.due_at, cause=cause))
+
+
 def _record_error(session: Session, job: Job, error: Exception) -> None:
     if isinstance(error, Wait):
         requeue(session, job, str(error), error.seconds)
     elif isinstance(error, NetworkMissing):
-        requeue(session, job, str(error), OBSTACLE_SECONDS)
+        _pause_queue(session, job, f"{WAITING_FOR_NETWORK}{error}")
     elif is_disk_full(error):
-        requeue(session, job, DISK_FULL, OBSTACLE_SECONDS)
+        _pause_queue(session, job, DISK_FULL)
     elif isinstance(error, OperationalError):
         log.warning("Job %d lost its transaction: %s", job.id, error)
         record_crash(session, job, "The database broke off the work")
@@ -96,7 +105,7 @@ def _record_error(session: Session, job: Job, error: Exception) -> None:
         cause = str(error)
         if not isinstance(error, CelebvoicesError):
             log.error("Job %d (%s) failed", job.id, job.kind, exc_info=error)
-            cause = f"Unexpected {type(error).__name__}: {cause.partition(chr(10))[0][:300]}"
+            cause = f"Unexpected {type(error).__name__}: {textwrap.shorten(cause, 300)}"
         delays = registry().handlers[job.kind].retry_seconds
         job.failures += 1
         if job.failures <= len(delays):

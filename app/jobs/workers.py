@@ -1,9 +1,12 @@
 """The processes that make up one worker."""
 
+import socket
 from collections.abc import Collection
 
+from app.database import transaction
+from app.errors import NotFound
 from app.jobs.models import QUEUES, Queue
-from app.jobs.sweeper import release_jobs
+from app.jobs.sweeper import live_workers, release_jobs
 from app.supervisor import Child
 
 # These share the networks. The others live apart, so that a file which crashes the engine delays no alert.
@@ -16,3 +19,10 @@ def worker_processes(queues: Collection[str] = QUEUES) -> list[Child]:
         for needs_engine in (True, False)
     ]
     return [Child("worker", *group, on_exit=release_jobs) for group in groups if group]
+
+
+def require_local_worker() -> None:
+    with transaction() as session:
+        hosts = {heartbeat.worker.rpartition(":")[0] for heartbeat in live_workers(session)}
+    if socket.gethostname() not in hosts:
+        raise NotFound("No worker on this machine has reported lately.")

@@ -15,6 +15,13 @@ def health(session: SessionDep) -> dict[str, str]:
     return {"status": "ok"}
 
 
+@router.get("/metrics")
+def metrics(session: SessionDep) -> Response:
+    from app.operations.metrics import export_metrics
+
+    return Response(export_metrics(session), media_type="text/plain; version=0.0.4")
+
+
 @router.get("/docs")
 def api_docs(request: Request) -> Response:
     return render(request, "operations/api_docs.html")

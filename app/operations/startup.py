@@ -1,4 +1,4 @@
-"""What `serve` does, and says, before its workers start."""
+"""What `serve` says when it starts."""
 
 from app.accounts import sign_in, users
 from app.database import transaction
@@ -15,4 +15,6 @@ def announce_service() -> None:
         owner = users.owner(session)
         if not owner.has_password:
             lines.append(f"Sign in, once, with: {sign_in.create_link(session, owner)}")
+    if settings.demo:
+        lines.append("This is the demo. To reach it, `login` and `token create` take --demo too.")
     print(*lines, sep="\n", flush=True)

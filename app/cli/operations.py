@@ -1,0 +1,44 @@
+"""Commands that look after an installation."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+commands = typer.Typer()
+
+
+@commands.command()
+def doctor() -> None:
+    """Check ffmpeg, disk, database, broker, workers, networks and files."""
+    from app.operations.doctor import examine
+
+    healthy = True
+    for name, verdict, text in examine():
+        typer.echo(f"{verdict:8} {name}: {text}")
+        healthy &= verdict != "FAILED"
+    raise typer.Exit(0 if healthy else 1)
+
+
+@commands.command()
+def backup(
+    target: Annotated[Path, typer.Argument(help="The tar file to write, or a folder for it.")],
+    media: Annotated[
+        bool, typer.Option(help="Whether to include uploaded shows and playback copies.")
+    ] = True,
+) -> None:
+    """Back up the archive, even while it is being served."""
+    from app.operations.backup import back_up
+
+    typer.echo(back_up(target, media))
+
+
+@commands.command()
+def restore(
+    source: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A file made by `backup`.")],
+) -> None:
+    """Restore a backup into an empty archive, on either kind of database."""
+    from app.operations import backup
+
+    backup.restore(source)
+    typer.echo("Restored. `celebvoices doctor` checks that every file is there.")
