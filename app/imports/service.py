@@ -17,10 +17,12 @@ from app.imports.folders import name_of, stamp_of
 from app.imports.listing import Listing
 from app.imports.models import SeenFile
 from app.matching.state import lock_archive
+from app.records import fold
 from app.settings import get_settings
 from app.shows.files import release_media
 from app.shows.models import Show
 from app.shows.service import accept_show, analyse_again, edit_show
+from app.storage import stored
 from celebvoices.media import limits
 
 Outcome = Literal["added", "updated", "already there"]
@@ -55,14 +57,15 @@ def import_recording(
         grew = _follow_growth(session, seen, source, reading)
         seen.stamp = seen.read_stamp = reading.stamp
         seen.sha256, seen.spots_sha256, seen.settling_since = reading.sha256, reading.spots_sha256, None
-        shows = session.scalars(select(Show).filter_by(sha256=reading.sha256, source=str(source))).all()
+        shows = session.scalars(select(Show).filter_by(sha256=reading.sha256, source=source)).all()
         corrected = _correct(session, shows, recording)
         # A name is read once, so that what a person has since changed on the show stands.
         listings = recording.stated or ([] if shows else [recording.named])
-        added = [
-            accept_show(
+        added = False
+        for listing in listings:
+            show, is_new = accept_show(
                 session,
-                source,
+                stored(source),
                 filename=name_of(path),
                 sha256=reading.sha256,
                 title=listing.title,
@@ -70,10 +73,11 @@ def import_recording(
                 aired_at=listing.aired_at,
                 in_place=True,
                 backlog=backlog,
-            ).is_new
-            for listing in listings
-        ]
-    return "added" if any(added) else "updated" if grew or corrected else "already there"
+            )
+            added |= is_new
+            if stored(show.source) == stored(source):
+                show.source = source  # a link's name stays relative, so that the data folder can move
+    return "added" if added else "updated" if grew or corrected else "already there"
 
 
 def seen_file(session: Session, path: Path) -> SeenFile:
@@ -110,30 +114,30 @@ def _hash_spots(path: Path, size_bytes: int) -> str:
         return hashlib.sha256(b"".join(spots)).hexdigest()
 
 
-def _storable(path: Path) -> Path:
-    """The path, or a link to it if its bytes are not UTF-8, which the database needs."""
+def _storable(path: Path) -> str:
+    """The path, or the name of a link to it if its bytes are not UTF-8, which the database needs."""
     spelling = os.fsencode(path)
     if spelling.decode(errors="replace") == str(path):
-        return path
+        return str(path)
     link = get_settings().folder("links") / hashlib.sha256(spelling).hexdigest()
     if not link.is_symlink():
         link.symlink_to(path)
-    return link
+    return f"links/{link.name}"
 
 
-def _follow_growth(session: Session, seen: SeenFile, source: Path, reading: _Reading) -> bool:
+def _follow_growth(session: Session, seen: SeenFile, source: str, reading: _Reading) -> bool:
     """If the recorder had only paused, the show takes the longer file: a second show would count twice."""
     if seen.sha256 in (None, reading.sha256):
         return False
-    earlier = select(Show).filter_by(sha256=seen.sha256, source=str(source), media_expired_at=None)
+    earlier = select(Show).filter_by(sha256=seen.sha256, source=source, media_expired_at=None)
     shows = [
         show
         for show in session.scalars(earlier).all()
-        if show.analysis is None or _hash_spots(source, show.size_bytes) == seen.spots_sha256
+        if show.analysis is None or _hash_spots(stored(source), show.size_bytes) == seen.spots_sha256
     ]
     for show in shows:
         release_media(session, show)
-        show.sha256, show.size_bytes = reading.sha256, source.stat().st_size
+        show.sha256, show.size_bytes = reading.sha256, stored(source).stat().st_size
         session.flush()
         analyse_again(session, show.id)
     return bool(shows)
@@ -141,14 +145,20 @@ def _follow_growth(session: Session, seen: SeenFile, source: Path, reading: _Rea
 
 def _correct(session: Session, shows: Sequence[Show], recording: Recording) -> bool:
     """A catalogue replaces what an earlier import read from the name, rather than adding a repeat."""
-    named, airings = recording.named, [(listing.channel, listing.aired_at) for listing in recording.stated]
-    if len(shows) != 1 or not airings:
+    if len(shows) != 1 or not recording.stated:
         return False
-    [show] = shows
-    channel = (show.channel or "").casefold()
-    from_name = channel in ("", (named.channel or "").casefold()) and show.aired_at in (None, named.aired_at)
-    if not from_name or any((channel, show.aired_at) == ((c or "").casefold(), at) for c, at in airings):
+    [show], named = shows, recording.named
+    channel = fold(show.channel or "")
+    if channel not in ("", fold(named.channel or "")) or show.aired_at not in (None, named.aired_at):
         return False
-    first = recording.stated[0]
-    edit_show(session, show.id, first.details(first.title or show.title), ZoneInfo("UTC"))
+    same = [
+        each
+        for each in recording.stated
+        if (fold(each.channel or ""), each.aired_at) == (channel, show.aired_at)
+    ]
+    listing = (same or recording.stated)[0]
+    title = listing.title if listing.title and show.title == Path(show.filename).stem else show.title
+    if same and title == show.title:
+        return False
+    edit_show(session, show.id, listing.details(title), ZoneInfo("UTC"))
     return True

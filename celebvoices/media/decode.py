@@ -89,8 +89,10 @@ class Audio:
             )
 
     def _decode(self, seek: float) -> Iterator[Block]:
-        # Without a layout ffmpeg would guess one, and drop what it takes for bass or height.
-        channels = min(2, self.track.channels) if self.track.layout else self.track.channels
+        # ffmpeg's downmix suits 5.1. More channels, or unnamed ones, are separate feeds: it would drop some.
+        channels = self.track.channels
+        if self.track.layout and channels <= 6:
+            channels = min(2, channels)
         block_frames = BLOCK_SECONDS * self.rate
         frames = 0
         with started(command(*self._outputs(seek, channels))) as process:

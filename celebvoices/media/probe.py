@@ -14,7 +14,7 @@ from celebvoices.media.process import Node, ffprobe, run, source, started
 # Broadcast streams have no index, and their timestamps may jump or start again.
 _JUMPING = {"mpegts", "mpeg"}
 # A stream that starts late has no parameters within the 5 seconds that ffmpeg reads by default.
-_LONG_LOOK: dict[str, object] = {"analyzeduration": 900 * 10**6, "probesize": 2 * 10**9}
+_LONG_LOOK: dict[str, object] = {"analyzeduration": 900 * 10**6, "probesize": 400 * 10**6}
 _PLAYLIST = re.compile(rb"#EXTM3U|ffconcat|\[playlist\]|<MPD|<asx|<smil|<playlist|^file\s", re.IGNORECASE)
 
 
@@ -109,8 +109,10 @@ def probe(path: Path) -> Media:
     if "format" not in report:
         raise MediaError(_why_unreadable(head, report["log"]))
     if not (audio := _streams(report, "audio")) or not all(stream.get("channels") for stream in audio):
-        options = _LONG_LOOK
-        report = _report(path, options)
+        longer = _report(path, _LONG_LOOK | {"fflags": "+nobuffer"})
+        # Decoding holds what it looks at in memory, so it looks as far only if that found something.
+        if len(_tracks(longer)) > len(_tracks(report)):
+            report, options = longer, _LONG_LOOK
 
     media = Media(
         path=path,

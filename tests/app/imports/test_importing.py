@@ -15,6 +15,7 @@ from app.settings import get_settings
 from app.shows.models import Analysis, Show
 from app.shows.service import delete_show
 from app.speakers.models import Speaker
+from app.storage import stored
 
 RADIO = (SUITE / "shows/morning-radio.opus").read_bytes()
 
@@ -112,7 +113,7 @@ def test_a_name_in_an_old_encoding_is_imported_and_a_huge_file_stops_nothing(fol
     original = put(folder, os.fsdecode("Notícias.opus".encode("latin-1")))
     assert "limit of 50 GB" in run_import(folder, exit_code=1)
     [show] = shows()
-    assert original.samefile(show.source)
+    assert original.samefile(stored(show.source))
 
 
 def test_a_folder_of_speakers_is_enrolled_once(folder, session):
