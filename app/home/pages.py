@@ -2,10 +2,9 @@ from fastapi import APIRouter, Request, Response
 from sqlalchemy import func, select
 
 from app.dependencies import SessionDep, ZoneDep
-from app.home.service import measure_coverage
+from app.home.service import latest_appearances, measure_coverage
 from app.paging import Paging
-from app.segments.schemas import SegmentFilter
-from app.segments.service import list_segments, suggested_count
+from app.segments.service import suggested_count
 from app.shows.schemas import ShowFilter
 from app.shows.service import list_shows, with_progress
 from app.speakers.models import Speaker
@@ -29,6 +28,6 @@ def home(request: Request, session: SessionDep, zone: ZoneDep) -> Response:
         speech_ms=speech_ms or 0,
         suggested=suggested_count(session),
         samples=doubtful_samples(session),
-        latest=list_segments(session, SegmentFilter(), Paging(limit=8)).items,
+        latest=latest_appearances(session),
         shows=with_progress(session, shows),
     )

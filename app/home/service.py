@@ -6,6 +6,10 @@ from sqlalchemy.orm import Session
 from app.jobs.sweeper import live_workers
 from app.matching.state import MatchingState, matching_state
 from app.matching.upgrade import outdated_shows
+from app.paging import Paging
+from app.segments.models import Segment
+from app.segments.schemas import SegmentFilter
+from app.segments.service import list_segments
 from app.shows.service import status_counts
 from app.speakers.models import Sample
 
@@ -46,3 +50,11 @@ def measure_coverage(session: Session) -> Coverage:
         is_enrolling=bool(session.scalar(select(exists().where(Sample.status == "queued")))),
         has_worker=bool(live_workers(session)),
     )
+
+
+def latest_appearances(session: Session, count: int = 8) -> list[Segment]:
+    """Each speaker's first segment in each of the newest shows."""
+    firsts: dict[tuple[int, int | None], Segment] = {}
+    for segment in list_segments(session, SegmentFilter(), Paging()).items:
+        firsts.setdefault((segment.show_id, segment.speaker_id), segment)
+    return list(firsts.values())[:count]

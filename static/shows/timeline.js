@@ -14,7 +14,7 @@ export class Timeline {
 
   constructor(root, listener) {
     Object.assign(this, { root, listener });
-    for (const name of ["scroller", "sheet", "ruler", "overlay", "playhead", "selection"]) {
+    for (const name of ["scroller", "sheet", "ruler", "overlay", "playhead", "selection", "everyone"]) {
       this[name] = root.querySelector(`.timeline-${name}`);
     }
     this.scroller.addEventListener("scroll", () => this.drawRuler());
@@ -29,6 +29,7 @@ export class Timeline {
   draw() {
     this.duration = Number(this.root.querySelector("[data-duration]").dataset.duration) || 1;
     this.blocks.clear();
+    this.everyone?.replaceChildren();
     for (const track of this.root.querySelectorAll("[data-turns]")) this.drawLane(track);
     this.segments = [...this.blocks.values()].map((block) => block.segment).sort((a, b) => a.start - b.start);
   }
@@ -36,6 +37,7 @@ export class Timeline {
   /** Turns come sorted by start; those that overlap get rows of their own. */
   drawLane(track) {
     const ends = [];
+    const hue = track.parentElement.classList[1] ?? "";
     for (const [id, startMs, endMs, status, voice] of JSON.parse(track.dataset.turns)) {
       const name = track.dataset.name ?? (voice === null ? "Unnamed voice" : `Voice ${voice + 1}`);
       const segment = { id, start: startMs / 1000, end: endMs / 1000, status, name, speaker: Number(track.dataset.speaker) || null };
@@ -50,6 +52,7 @@ export class Timeline {
       });
       Object.assign(block.dataset, { start: segment.start, end: segment.end });
       this.place(block, segment.start, segment.end);
+      this.everyone?.append(Object.assign(block.cloneNode(), { className: `${block.className} ${hue}`, segment }));
       if (row) block.style.setProperty("--row", row);
       track.append(block);
       this.blocks.set(segment.id, block);
