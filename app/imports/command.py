@@ -14,10 +14,11 @@ from app.database import transaction
 from app.disk import is_disk_full
 from app.errors import Invalid
 from app.formatting import plural
+from app.imports.conventions import Conventions
 from app.imports.dates import DateOrder
 from app.imports.folders import name_of
 from app.imports.listing import Listing
-from app.imports.plan import Conventions, Plan, plan_import
+from app.imports.plan import Plan, plan_import
 from app.imports.service import import_recording
 from app.imports.speakers import enrol, find_speakers
 from app.migrate import migrate

@@ -10,11 +10,13 @@ from sqlalchemy import select
 
 from app.database import now, transaction
 from app.errors import Conflict
+from app.imports.conventions import Conventions
 from app.imports.folders import files_in, is_recording, name_of, stamp_of
 from app.imports.models import SeenFile
 from app.jobs import Priority, Run, enqueue, handler, periodic
 from app.records import batches
 from app.settings import get_settings
+from app.shows.channels import list_channels
 
 _BACKLOG_AGE_SECONDS = 2 * 86400
 
@@ -52,9 +54,7 @@ def watch_folder() -> None:
 
 @handler("import", queue="analysis", title="Import a watched file", retry_seconds=(60, 600))
 def import_watched_file(run: Run) -> None:
-    from app.imports.plan import Conventions
     from app.imports.service import Recording, import_recording
-    from app.shows.channels import list_channels
 
     with transaction() as session:
         seen = session.get_one(SeenFile, run.subject_id)
@@ -64,5 +64,5 @@ def import_watched_file(run: Run) -> None:
         raise Conflict(f"{name_of(path)} was removed from the watched folder before it could be read.")
     # One that has changed since comes round again when it settles.
     if stamp_of(path) == seen.stamp and not seen.settling_since and is_recording(path):
-        recording = Recording(path, conventions.read_name(path))
+        recording = Recording(path, conventions.read_name(name_of(path)))
         import_recording(recording, backlog=_is_old(path), progress=lambda size_bytes: run.progress())

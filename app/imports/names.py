@@ -21,6 +21,7 @@ _TIME = re.compile(
     re.IGNORECASE,
 )
 _CLOCK = re.compile(r"(?<![^\W_])([01]?\d|2[0-3])([h:])([0-5]\d)()()(?![^\W_])", re.IGNORECASE)
+_NOT_A_CHANNEL = re.compile(r"\d+|vid(eo)?|aud(io)?|img|pxl|rec(ord(ing)?)?|capture|output", re.IGNORECASE)
 
 
 def read_name(filename: str, known_channels: Collection[str] = (), order: DateOrder | None = None) -> Listing:
@@ -57,4 +58,6 @@ def _channel(fields: list[str], known_channels: Collection[str], recorder_style:
     known = [channel for channel in known_channels if channel.casefold() in folded]
     if len(known) == 1:
         return known[0]
-    return fields[0] if len(fields) == 1 and recorder_style and not fields[0].isdigit() else None
+    return (
+        fields[0] if len(fields) == 1 and recorder_style and not _NOT_A_CHANNEL.fullmatch(fields[0]) else None
+    )

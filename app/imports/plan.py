@@ -6,32 +6,13 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
-from zoneinfo import ZoneInfo
 
 from app.errors import Invalid
 from app.imports.catalogue import Entry, read_catalogue
-from app.imports.dates import DateOrder
+from app.imports.conventions import Conventions
 from app.imports.folders import files_in, is_recording, name_of
 from app.imports.listing import Listing
-from app.imports.names import read_name
 from app.imports.service import Recording
-
-
-@dataclass(frozen=True)
-class Conventions:
-    """How to read the names and the catalogue of one import."""
-
-    zone: ZoneInfo
-    known_channels: Collection[str] = ()
-    order: DateOrder | None = None
-    channel: str | None = None
-
-    def read_name(self, path: Path) -> Listing:
-        listing = read_name(name_of(path), self.known_channels, self.order)
-        try:
-            return listing.in_zone(self.zone)
-        except Invalid as error:
-            return Listing(channel=listing.channel and listing.channel[:200], doubt=str(error))
 
 
 @dataclass
@@ -52,7 +33,7 @@ def plan_import(
             plan.warnings.append(f"{name_of(path)}: left out, since it is not a recording with sound.")
     listed = _match(catalogue, paths, conventions, plan.warnings) if catalogue else {}
     for path in paths:
-        named = conventions.read_name(path)
+        named = conventions.read_name(name_of(path))
         stated = [
             replace(
                 listing,

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from app.accounts.roles import Actor
 from app.database import transaction
 from app.errors import AppError, Invalid
+from app.imports.conventions import complete_details
 from app.shows.schemas import ShowDetails
 from app.shows.service import accept_show
 from app.uploads.receiving import display_name
@@ -27,11 +28,9 @@ class WrongType(AppError):
 def begin(user: Actor, zone: ZoneInfo, size_bytes: int, metadata: str) -> Resumable:
     """The details are checked now, so that a mistyped date is not found out after 50 GB."""
     fields = _decode(metadata)
-    details = ShowDetails.model_validate(fields)
-    if aired_at := details.air_time(zone):
-        details.aired_at = aired_at
-        details.zone = aired_at.tzinfo if isinstance(aired_at.tzinfo, ZoneInfo) else None
     filename = display_name(fields.get("filename", ""))
+    with transaction() as session:
+        details = complete_details(session, ShowDetails.model_validate(fields), filename, zone)
     announced = Announcement(
         user_id=user.id, size_bytes=size_bytes, metadata=metadata, filename=filename, details=details
     )

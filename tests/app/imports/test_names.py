@@ -36,6 +36,7 @@ def test_a_clear_name_is_read(name, channel, aired_at):
         ("2011_25_04-TVI.mp4", "aired_at", "not a date"),
         ("2011_04_04 repeated 2011_04_05.mp4", "aired_at", "more than one date"),
         ("2011_04_04-RTP1-Telejornal.mp4", "channel", "which part is the channel"),
+        ("VID_20110404_200000.mp4", "channel", "which part is the channel"),
         ("Interview with the mayor 2011-04-04.mp4", "channel", "which part is the channel"),
     ],
 )

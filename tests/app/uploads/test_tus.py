@@ -52,6 +52,12 @@ def test_an_upload_resumes_and_becomes_one_show(client, session, restarted):
     assert not list(get_settings().data.rglob("data"))
 
 
+def test_the_files_name_fills_in_what_is_not_given(client):
+    show_id = begin(client, size=0, filename="RTP1_20110404_2000.ts", channel="TVI").headers["Show-Id"]
+    show = client.get(f"/api/v1/shows/{show_id}").json()
+    assert (show["channel"], show["aired_at"]) == ("TVI", "2011-04-04T20:00:00Z")
+
+
 def test_what_would_fail_at_the_end_is_refused_at_the_start(client, configure):
     assert begin(client, size=51 * 10**9).status_code == 413
     assert "aired_at" in begin(client, aired_at="yesterday").json()["error"]["message"]

@@ -1,0 +1,37 @@
+from collections.abc import Collection
+from dataclasses import dataclass
+from zoneinfo import ZoneInfo
+
+from sqlalchemy.orm import Session
+
+from app.errors import Invalid
+from app.imports.dates import DateOrder
+from app.imports.listing import Listing
+from app.imports.names import read_name
+from app.shows.channels import list_channels
+from app.shows.schemas import ShowDetails
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """How to read the names and the catalogue of one import."""
+
+    zone: ZoneInfo
+    known_channels: Collection[str] = ()
+    order: DateOrder | None = None
+    channel: str | None = None
+
+    def read_name(self, filename: str) -> Listing:
+        listing = read_name(filename, self.known_channels, self.order)
+        try:
+            return listing.in_zone(self.zone)
+        except Invalid as error:
+            return Listing(channel=listing.channel and listing.channel[:200], doubt=str(error))
+
+
+def complete_details(session: Session, given: ShowDetails, filename: str, zone: ZoneInfo) -> ShowDetails:
+    """An upload's details, with their zone settled and what they leave out read from the file's name."""
+    named = Conventions(given.zone or zone, list_channels(session)).read_name(filename)
+    return Listing(
+        given.title, given.channel or named.channel, given.air_time(zone) or named.aired_at
+    ).details()
