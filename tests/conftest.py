@@ -14,6 +14,7 @@ from sqlalchemy import create_engine, make_url, select
 from app.accounts import credentials
 from app.accounts.models import User
 from app.database import get_database, transaction
+from app.demo.service import load_demo
 from app.discovery import subject_modules
 from app.jobs import Job
 from app.jobs.models import QUEUES
@@ -159,6 +160,14 @@ def run_jobs(database):
     return run
 
 
+@pytest.fixture
+def demo_archive(database, configure, run_jobs):
+    """The demo's speakers and shows, analysed by the classic engine."""
+    configure(engine="classic")
+    load_demo()
+    assert run_jobs() == []
+
+
 @pytest.fixture(scope="session")
 def start_server(tmp_path_factory):
     """`with start_server(*arguments, **settings) as server` serves a new archive for real."""
@@ -171,3 +180,10 @@ def start_server(tmp_path_factory):
                 yield server
 
     return start
+
+
+@pytest.fixture
+def empty_database_url():
+    """For a second archive: a PostgreSQL database without tables, or the empty URL of SQLite."""
+    with new_database() as url:
+        yield url

@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import httpx
+import psutil
 
 COMMAND = [sys.executable, "-m", "app.cli"]
 
@@ -27,6 +28,14 @@ def wait_until(condition, seconds=180):
         assert time.monotonic() < deadline, f"still waiting after {seconds} s"
         time.sleep(0.1)
     return value
+
+
+def all_ended(processes):
+    """An orphan that nothing has reaped has ended too."""
+    try:
+        return all(not each.is_running() or each.status() == psutil.STATUS_ZOMBIE for each in processes)
+    except psutil.NoSuchProcess:
+        return False
 
 
 def environment(**settings):
@@ -107,3 +116,24 @@ class Server:
     def stop(self):
         self.process.send_signal(signal.SIGINT)
         self.process.wait(60)
+
+
+class Redis:
+    """A real server, which keeps nothing across a restart."""
+
+    def __init__(self):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+
+    def __enter__(self):
+        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.process = subprocess.Popen(["redis-server", *options], stdout=subprocess.DEVNULL)
+        return self
+
+    def __exit__(self, *error):
+        self.process.kill()
+        self.process.wait()
+
+    def restart(self):
+        self.__exit__()
+        self.__enter__()

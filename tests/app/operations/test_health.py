@@ -1,0 +1,56 @@
+import os
+
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from app.operations import doctor
+from app.settings import get_settings
+from tests.main_job import SHOW, upload
+from tests.processes import free_port
+
+
+def findings(monkeypatch, name):
+    monkeypatch.setattr(doctor, "CHECKS", {name: getattr(doctor, f"check_{name}")})
+    return [(verdict, text) for _, verdict, text in doctor.examine()]
+
+
+@pytest.mark.parametrize("name", ["ffmpeg", "database", "broker", "files"])
+def test_doctor_passes_a_sound_installation(database, monkeypatch, name):
+    assert [verdict for verdict, _ in findings(monkeypatch, name)] == ["ok"]
+
+
+def test_doctor_names_missing_and_orphaned_files(client, monkeypatch):
+    upload(client, "/api/v1/shows", SHOW)
+    (stored,) = get_settings().folder("shows").iterdir()
+    os.utime(orphan := stored.rename(stored.with_name("stray")), (0, 0))
+    (failure, missing), (warning, orphaned) = findings(monkeypatch, "files")
+    assert (failure, warning) == ("FAILED", "warning")
+    assert str(stored) in missing
+    assert str(orphan) in orphaned
+
+
+def test_doctor_notices_a_dead_broker_no_ffmpeg_and_a_full_disk(configure, monkeypatch, tmp_path):
+    configure(broker_url=f"redis://:secret@127.0.0.1:{free_port()}/0", min_free_bytes="1EB")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    for name in ("broker", "ffmpeg", "disk"):
+        ((verdict, text),) = findings(monkeypatch, name)
+        assert verdict == "FAILED"
+        assert "secret" not in text
+
+
+def test_metrics_count_shows_and_jobs(client):
+    upload(client, "/api/v1/shows", SHOW)
+    families = text_string_to_metric_families(client.get("/metrics").text)
+    values = {(s.name, *s.labels.values()): s.value for family in families for s in family.samples}
+    assert values["celebvoices_shows", "queued"] == 1
+    assert values["celebvoices_jobs", "analysis", "queued"] == 1
+    assert values["celebvoices_workers", "analysis"] == 0
+
+
+def test_a_full_disk_refuses_an_upload_and_keeps_serving(client, configure):
+    configure(min_free_bytes="1EB")
+    answer = client.post("/api/v1/shows", files={"file": SHOW.read_bytes()})
+    assert (answer.status_code, answer.json()["error"]["code"]) == (507, "disk_full")
+    assert client.get("/api/v1/shows").json()["items"] == []
+    configure(min_free_bytes=0)
+    upload(client, "/api/v1/shows", SHOW)
