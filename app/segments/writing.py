@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
+from app.reports.changes import shows_changed
 from app.reviews.models import Review
 from app.segments.layout import Piece, lay_out, overlap_ms
 from app.segments.models import FormerSegment, Segment, SegmentStatus, Tally
@@ -87,7 +88,7 @@ def write_show(
     """
     assert show.analysis is not None
     old = segments_of(session, show.id)
-    before = _standing(old)
+    before, confidences = _standing(old), [segment.confidence for segment in old]
     pieces = pieces_of(session, show.id, turns)
     paired = _pair(pieces, old, same_turns=decisions is None)
     kept = {segment.position: Decision.of(segment) for segment in old if not segment.review_id}
@@ -128,6 +129,8 @@ def write_show(
     show.segment_count = len(new)
     if changed := before ^ _standing(new):
         _recount(session, changed)
+    elif confidences != [segment.confidence for segment in old]:
+        shows_changed(session, [show.id])
 
 
 class _Standing(NamedTuple):
@@ -174,6 +177,7 @@ def decide(session: Session, changes: Sequence[tuple[Any, Decision]]) -> None:
         {speaker_id for row, new in moved for speaker_id in (row.speaker_id, new.speaker_id)},
         {row.voice_id for row, new in moved if not (row.speaker_id and new.speaker_id)},
     )
+    shows_changed(session, {row.show_id for row, new in changes if row.confidence != new.confidence})
 
 
 def follow_show(session: Session, show: Show) -> None:

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Query
 
 from app.access import large_body
 from app.dependencies import SessionDep, ZoneDep
+from app.imports.conventions import complete_details
 from app.paging import Page, PagingDep
 from app.records import fetch
 from app.schemas import Id
@@ -23,7 +24,7 @@ def add_show(upload: Uploaded, session: SessionDep, zone: ZoneDep) -> ShowOut:
     The same bytes with the same channel and air time give the show that is already there. With another air
     time they are a repeat: it counts again, and shares the analysis.
     """
-    details = ShowDetails.model_validate(upload.fields)
+    details = complete_details(session, ShowDetails.model_validate(upload.fields), upload.filename, zone)
     show, _ = service.accept_show(
         session,
         upload.path,

@@ -28,6 +28,8 @@ def require_media(show: Show) -> Path:
         raise Conflict(
             f"{show.filename} is no longer at {stored(show.source)}. Put it back, or add it again."
         )
+    if stored(show.source).stat().st_size != show.size_bytes:
+        raise Conflict(f"{stored(show.source)} has changed since it was added. Add it again as a new show.")
     return stored(show.source)
 
 
