@@ -9,7 +9,7 @@ from app.paging import Page, PagingDep
 from app.records import fetch
 from app.schemas import Id
 
-router = APIRouter(prefix="/alerts", tags=["alerts"])
+router = APIRouter(prefix="/alerts", tags=["Alerts"])
 
 
 @router.post("/destinations", status_code=201)

@@ -15,7 +15,7 @@ from app.paging import Page, PagingDep
 from app.schemas import Id
 from app.segments.service import get_segment
 
-router = APIRouter(tags=["clips"])
+router = APIRouter(tags=["Clips"])
 
 
 def _clip(segment_id: Id, lead_in: LeadIn = LEAD_IN_SECONDS) -> Clip:

@@ -44,7 +44,7 @@ def request(session: Session, speaker_id: int, wanted: ReelIn, zone: ZoneInfo) -
     )
     stretches: dict[tuple[str, int, int], list[int]] = {}
     left_out = 0
-    for excerpt in excerpts(session, source, source.count.show_ids()):
+    for excerpt in excerpts(session, source, source.count.show_ids):
         show = session.get(Show, excerpt.sheet.show_id)
         if show is None or show.media_expired_at:
             left_out += len(excerpt.segments)

@@ -12,7 +12,7 @@ from app.reports.sources import open_source
 from app.schemas import Id
 from app.shows.models import Show
 
-router = APIRouter(tags=["exports"])
+router = APIRouter(tags=["Exports"])
 
 
 @router.get("/shows/{show_id}/export.{extension}", response_class=Response)

@@ -9,7 +9,7 @@ from app.records import fetch
 from app.schemas import Id
 from app.speakers.models import Speaker
 
-router = APIRouter(tags=["feeds"])
+router = APIRouter(tags=["Feeds"])
 
 
 @router.post("/speakers/{speaker_id}/feeds", status_code=201)

@@ -15,7 +15,7 @@ from app.reports.sources import get_frozen, open_source
 from app.reports.totals import Table, time_of
 from app.schemas import Id
 
-router = APIRouter(prefix="/reports", tags=["reports"])
+router = APIRouter(prefix="/reports", tags=["Reports"])
 
 SelectionQuery = Annotated[Selection, Query()]
 BreakdownQuery = Annotated[Breakdown, Query()]

@@ -23,7 +23,7 @@ class Appearance:
 def appearances(session: Session, source: Source) -> dict[int, list[Appearance]]:
     """Each speaker's appearances in order of airing, by speaker id."""
     found: dict[int, list[Appearance]] = {}
-    for excerpt in excerpts(session, source, source.count.show_ids()):
+    for excerpt in excerpts(session, source, source.count.show_ids):
         for _, speaker_id, start_ms, end_ms, _, confirmed in excerpt.segments.tolist():
             own = found.setdefault(speaker_id, [])
             if not own or own[-1].show is not excerpt.sheet:

@@ -25,7 +25,7 @@ def freeze(session: Session, wanted: Freezing, zone: ZoneInfo) -> FrozenReport:
     report.selection = source.selection.filters() | {"bands": wanted.bands}
     report.coverage = coverage(session, source).model_dump(mode="json")
     sheets, heard = [], set()
-    for excerpt in excerpts(session, source, source.count.show_ids()):
+    for excerpt in excerpts(session, source, source.count.show_ids):
         totals = totals_of(excerpt.segments, excerpt.sheet.aired_at)
         report.confirmed_ms += int(totals["confirmed_ms"].sum())
         report.automatic_ms += int(totals["automatic_ms"].sum())

@@ -68,6 +68,7 @@ class Count:
 
     def __init__(self, ledger: Ledger, selection: Selection, spells: Sequence[Spell]) -> None:
         self.ledger, self.selection, self.spells = ledger, selection, spells
+        self._sums: dict[tuple[Dimension, ...], Sums] = {}
         dated = ledger.cell_quarter != UNDATED
         local = local_quarters(ledger.cell_quarter[dated], selection.time_zone)
         self.cell_day: Integers = np.full(len(dated), UNDATED)
@@ -145,6 +146,13 @@ class Count:
 
     def sums(self, by: Sequence[Dimension]) -> Sums:
         """The kept time for each combination of keys that has any."""
+        if len(by) > 2:  # about as large as the ledger, so not kept
+            return self._add_up(by)
+        if tuple(by) not in self._sums:
+            self._sums[tuple(by)] = self._add_up(by)
+        return self._sums[tuple(by)]
+
+    def _add_up(self, by: Sequence[Dimension]) -> Sums:
         keys, codes = zip(*map(self._coded, by), strict=True)
         shape = [max(len(some), 1) for some in keys]
         rows = slice(None) if self.kept.all() else np.flatnonzero(self.kept)
@@ -164,6 +172,7 @@ class Count:
             automatic[filled].astype(np.int64),
         )
 
+    @cached_property
     def show_ids(self) -> list[int]:
         """The shows with kept time, in order of that time; undated ones first."""
         ledger = self.ledger

@@ -94,7 +94,7 @@ def _passages(source: Source, excerpt: Excerpt, part: slice = slice(None)) -> It
 def page(session: Session, source: Source, paging: Paging) -> Page[Any]:
     first, skipped = (max(number, 0) for number in paging.position(int, int) or (0, 0))
     items: list[Passage] = []
-    for place, excerpt in enumerate(excerpts(session, source, source.count.show_ids()[first:]), first):
+    for place, excerpt in enumerate(excerpts(session, source, source.count.show_ids[first:]), first):
         end = skipped + paging.limit - len(items)
         items += _passages(source, excerpt, slice(skipped, end))
         if end < len(excerpt.segments):
@@ -106,5 +106,5 @@ def page(session: Session, source: Source, paging: Paging) -> Page[Any]:
 def every(source: Source) -> Iterator[Passage]:
     """All of them, on a session of its own, since a download outlives its request's."""
     with transaction() as session:
-        for excerpt in excerpts(session, source, source.count.show_ids()):
+        for excerpt in excerpts(session, source, source.count.show_ids):
             yield from _passages(source, excerpt)

@@ -81,6 +81,7 @@ class Mirror:
             if changed:
                 analysed = [airing for airing in self._airings.values() if airing.duration_ms]
                 self._current = Ledger(list(self._entries.values())), analysed
+                _count.cache_clear()
             return self._current
 
 
@@ -96,6 +97,12 @@ def _frozen_ledger(database: Engine, report_id: int) -> Ledger:
         return Ledger([Entry(*row) for row in connection.execute(columns.filter_by(report_id=report_id))])
 
 
+@lru_cache(maxsize=16)
+def _count(ledger: Ledger, selection: str, spells: tuple[Spell, ...]) -> Count:
+    """A reader's next page or tab finds its rows selected and its sums made."""
+    return Count(ledger, Selection.model_validate_json(selection), spells)
+
+
 @dataclass(frozen=True)
 class Source:
     selection: Selection
@@ -106,7 +113,8 @@ class Source:
 
     @cached_property
     def count(self) -> Count:
-        return Count(self.ledger, self.selection, self.roster.spells)
+        selection = self.selection.model_dump_json(include=set(Selection.model_fields))
+        return _count(self.ledger, selection, tuple(self.roster.spells))
 
     @property
     def scope(self) -> Selection:
