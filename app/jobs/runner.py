@@ -98,6 +98,8 @@ def _record_error(session: Session, job: Job, error: Exception) -> None:
         _pause_queue(session, job, f"{WAITING_FOR_NETWORK}{error}")
     elif is_disk_full(error):
         _pause_queue(session, job, DISK_FULL)
+    elif isinstance(error, ChildProcessError):
+        record_crash(session, job, "ffmpeg crashed")
     elif isinstance(error, OperationalError):
         log.warning("Job %d lost its transaction: %s", job.id, error)
         record_crash(session, job, "The database broke off the work")

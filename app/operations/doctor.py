@@ -1,5 +1,6 @@
 """Checks an installation. Each check gives findings, and changes nothing in the archive."""
 
+import os
 import shutil
 import subprocess
 import tempfile
@@ -102,6 +103,12 @@ def check_disk() -> Findings:
     yield verdict, f"{free_bytes / 10**9:,.1f} GB free in {get_settings().data}"
 
 
+def check_watched_folder() -> Findings:
+    if folder := get_settings().watch_folder:
+        os.scandir(folder).close()
+        yield "ok", str(folder)
+
+
 def _is_orphan(name: str, recordings: Collection[str]) -> bool:
     """Of a file that no row names. A new one may be about to get its row."""
     folder, key, *_ = name.split("/")
@@ -142,6 +149,7 @@ CHECKS: dict[str, Callable[[], Findings]] = {
     "broker": check_broker,
     "workers": check_workers,
     "networks": check_networks,
+    "watched folder": check_watched_folder,
     "files": check_files,
 }
 
