@@ -1,5 +1,6 @@
 """What an installation can set about the engine."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -27,3 +28,8 @@ class EngineOptions:
     """Name a segment when the deciding score passes this, in place of the calibrated confidence."""
     named_confidence: float = 0.8
     suggested_confidence: float = 0.3
+
+    @property
+    def cores(self) -> int:
+        allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.threads or allowed or 1

@@ -1,0 +1,106 @@
+"""The two pretrained networks: where they are, and fetching them from the hub."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from celebvoices.errors import NetworkMissing
+from celebvoices.options import EngineChoice, EngineName
+
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+
+HUB_TIMEOUT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Network:
+    name: str
+    file_name: str
+    """Its name in a models folder."""
+    repository: str
+    revision: str
+    hub_path: str
+    sha256: str
+    licence: str
+
+
+SEGMENTATION = Network(
+    name="segmentation",
+    file_name="pyannote-segmentation-3.0.onnx",
+    repository="onnx-community/pyannote-segmentation-3.0",
+    revision="733a93b6473d019a773298e08cefa686894b1854",
+    hub_path="onnx/model.onnx",
+    sha256="057ee564753071c0b09b5b611648b50ac188d50846bff5f01e9f7bbf1591ea25",
+    licence="MIT",
+)
+VOICE = Network(
+    name="voice",
+    file_name="3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx",
+    repository="csukuangfj/speaker-embedding-models",
+    revision="0743f301363dec56491a490f6d6cbc9d67f9a3bf",
+    hub_path="3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx",
+    sha256="aa3cfc16963a10586a9393f5035d6d6b57e98d358b347f80c2a30bf4f00ceba2",
+    licence="Apache-2.0",
+)
+
+
+def find(network: Network, folder: Path | None) -> Path | None:
+    """The network's file in the folder, under our name or the hub's, else in the hub's local cache."""
+    names = (network.file_name, network.hub_path, Path(network.hub_path).name)
+    for path in (folder / name for name in names) if folder else ():
+        if path.is_file():
+            return path
+    from huggingface_hub import try_to_load_from_cache
+
+    cached = try_to_load_from_cache(network.repository, network.hub_path, revision=network.revision)
+    return Path(cached) if isinstance(cached, str) and digest(Path(cached)) == network.sha256 else None
+
+
+def fetch(network: Network, folder: Path | None) -> Path:
+    """As `find`, but downloads what is missing, with a progress bar, and verifies it."""
+    if found := find(network, folder):
+        return found
+    from huggingface_hub import hf_hub_download
+
+    try:
+        path = Path(
+            hf_hub_download(
+                network.repository,
+                network.hub_path,
+                revision=network.revision,
+                etag_timeout=HUB_TIMEOUT_SECONDS,
+            )
+        )
+    except Exception as error:  # the client raises its own errors, its HTTP library's and the system's
+        raise _missing(network, folder, f"the hub did not deliver it ({type(error).__name__})") from error
+    if digest(path) != network.sha256:
+        path.resolve().unlink()
+        path.unlink(missing_ok=True)
+        raise _missing(network, folder, "its download failed the SHA-256 check")
+    return path
+
+
+def choose_engine(choice: EngineChoice, folder: Path | None) -> EngineName:
+    """`auto` is `neural` whenever the voice network can be had."""
+    if choice != "auto":
+        return choice
+    try:
+        fetch(VOICE, folder)
+    except NetworkMissing:
+        return "classic"
+    return "neural"
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _missing(network: Network, folder: Path | None, cause: str) -> NetworkMissing:
+    where = f"in {folder}" if folder else "in a folder, and set CELEBVOICES_MODELS to that folder"
+    return NetworkMissing(
+        f"The {network.name} network is missing, and {cause}. Download "
+        f"https://huggingface.co/{network.repository}/resolve/{network.revision}/{network.hub_path} "
+        f"and save it as {network.file_name} {where}."
+    )
