@@ -10,6 +10,7 @@ from app.records import fetch
 from app.reviews.precision import FEWEST_REVIEWS, TARGET_PRECISION, measure_precision
 from app.segments.schemas import ArchiveFilter
 from app.segments.service import list_segments, suggested_count
+from app.shows.models import Show
 from app.speakers.models import Speaker
 from app.templating import render
 
@@ -34,6 +35,7 @@ def queue(
         page=list_segments(session, wanted, paging, speaker_id=wanted.speaker_id, zone=zone),
         checking=wanted.status == ["named"],
         speaker=fetch(session, Speaker, wanted.speaker_id) if wanted.speaker_id else None,
+        show=fetch(session, Show, wanted.show_id) if wanted.show_id else None,
         suggested=suggested_count(session),
         coverage=measure_coverage(session),
     )

@@ -14,7 +14,7 @@ from app.segments.service import list_segments
 from app.shows.channels import list_channels
 from app.speakers.groups import list_groups
 from app.speakers.models import Speaker
-from app.speakers.service import list_speakers
+from app.speakers.service import find_speaker, list_speakers
 from app.templating import render
 
 router = APIRouter(prefix="/speakers")
@@ -44,7 +44,9 @@ def choices(
     found = [
         speaker for speaker in list_speakers(session, Paging(limit=30), q).items if speaker.id != without
     ]
-    return render(request, "speakers/choices.html", speakers=found, q=q, or_new=or_new)
+    return render(
+        request, "speakers/choices.html", speakers=found, q=q, or_new=or_new and not find_speaker(session, q)
+    )
 
 
 def _tab(request: Request, session: Session, speaker_id: int, name: str, **values: Any) -> Response:

@@ -14,6 +14,7 @@ export async function api(route, body) {
   }).catch(() => {
     throw new Error("The server cannot be reached. Check the connection and try again.");
   });
+  if (response.status === 401) throw new Error("Your session has ended. Reload the page to sign in again.");
   const answer = await response.json().catch(() => null);
   if (!response.ok) throw new Error(answer?.error?.message ?? `The server answered ${response.status}.`);
   return answer;

@@ -14,7 +14,7 @@ export function onKeys(actions) {
   document.addEventListener("keydown", (event) => {
     const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
     const typing = event.target.matches("input:not([type=checkbox]), select, textarea");
-    const activating = [" ", "Enter"].includes(event.key) && event.target.matches("a, button, input, summary, video");
+    const activating = event.key === " " && event.target.matches("button:not(.turn), input, summary, video");
     const modified = event.ctrlKey || event.metaKey || event.altKey;
     if (!action || typing || activating || modified || document.querySelector("dialog[open], :popover-open")) return;
     event.preventDefault();
@@ -80,7 +80,10 @@ on("click", "[popovertarget]:not([popovertarget=sidebar])", (opener) => {
 });
 
 // A live page that has stopped updating must not look merely quiet.
-document.addEventListener("htmx:responseError", () => toast("The page could not be updated. Reload it to see why.", "error"));
+document.addEventListener("htmx:responseError", async ({ detail }) => {
+  const answer = await new Response(detail.xhr.response).json().catch(() => null);
+  toast(answer?.error?.message ?? "The page could not be updated. Reload it to see why.", "error");
+});
 
 onKeys({ "/": () => document.querySelector("input[type=search]")?.focus() });
 

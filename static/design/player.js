@@ -42,8 +42,7 @@ export function playElement(element) {
 }
 
 export function toggle() {
-  if (!video.getAttribute("src")) step(1);
-  else if (video.paused) video.play();
+  if (video.paused) video.play();
   else video.pause();
 }
 
@@ -111,4 +110,8 @@ on("click", "[data-player=close]", () => {
   video.pause();
   panel.classList.add("idle");
 });
-if (part("next")) onKeys({ j: () => step(1), k: () => step(-1), " ": toggle });
+if (part("next")) {
+  onKeys({ j: () => step(1), k: () => step(-1) });
+  // Until something has played, the space bar scrolls the page as usual.
+  video.addEventListener("play", () => onKeys({ " ": toggle }), { once: true });
+}

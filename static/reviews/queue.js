@@ -101,6 +101,9 @@ function run(name, event) {
 
 const KEYS = { y: "confirm", n: "reject", a: "reassign", u: "undo", j: "next", k: "previous", r: "replay", s: "sample", t: "trim" };
 onKeys({ " ": toggle, ...Object.fromEntries(Object.entries(KEYS).map(([key, name]) => [key, (event) => run(name, event)])) });
-on("click", "[data-decide]", (button, event) => run(button.dataset.decide, event));
+on("click", "[data-decide]", (button, event) => {
+  if (event.detail) button.blur(); // After a mouse click the space bar pauses, and does not answer again.
+  run(button.dataset.decide, event);
+});
 on("click", "#queue [data-play]", (clicked) => ask(clicked.closest("li")));
 present(queue.firstElementChild);

@@ -18,10 +18,19 @@ async function sendSamples(form, speakerId) {
   return refusals.join(" ");
 }
 
+async function isEnrolled(name) {
+  const { items } = await api(`GET /speakers?${new URLSearchParams({ q: name })}`);
+  return items.some((other) => other.name.localeCompare(name.trim(), "en", { sensitivity: "base" }) === 0);
+}
+
 onSubmit("#new-speaker", async (form) => {
   const { name, role } = fieldValues(form);
   // After a refused sample the form is sent again, and must not add the speaker twice.
   const { speaker } = form.dataset;
+  if (!speaker && form.dataset.namesake !== name && (await isEnrolled(name))) {
+    form.dataset.namesake = name;
+    throw new Error(`${name} is a speaker already, and takes more samples on their own page. If this is somebody else, press the button again.`);
+  }
   const { id } = await api(speaker ? `PATCH /speakers/${speaker}` : "POST /speakers", { name, role });
   form.dataset.speaker = id;
   const refused = await sendSamples(form, id);
