@@ -77,7 +77,7 @@ def send_text(url: str, subject: str, body: str) -> Outcome:
     )
     sender.add([url])
     with sender.notify(
-        body, subject, body_format=apprise.NotifyFormat.TEXT, timeout=TIMEOUT_SECONDS * 2
+        body, " ".join(subject.split()), body_format=apprise.NotifyFormat.TEXT, timeout=TIMEOUT_SECONDS * 2
     ) as result:
         if result:
             return Outcome(True, "Sent")

@@ -4,8 +4,8 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
-from app.reports.selection import Day
 from app.schemas import Blank, Name, Schema
+from app.segments.schemas import Day
 
 LeadIn = Annotated[float, Field(ge=0, le=60, description="Seconds to start before the speech.")]
 LEAD_IN_SECONDS = 2.0

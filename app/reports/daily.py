@@ -1,10 +1,11 @@
 """One day's appearances, speaker by speaker, as a press office sends them round."""
 
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from sqlalchemy.orm import Session
 
+from app.reports.clock import UNDATED, date_of
 from app.reports.passages import excerpts
 from app.reports.sources import SheetRow, Source
 
@@ -32,3 +33,9 @@ def appearances(session: Session, source: Source) -> dict[int, list[Appearance]]
             own[-1].total_ms += end_ms - start_ms
             own[-1].confirmed_ms += (end_ms - start_ms) * confirmed
     return found
+
+
+def latest_day(source: Source) -> date | None:
+    """The last day on which anything of the selection was heard."""
+    day = int(source.count.sums(["day"]).keys[0].max(initial=UNDATED))
+    return None if day == UNDATED else date_of(day)

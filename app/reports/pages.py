@@ -9,10 +9,11 @@ from app.paging import PagingDep
 from app.reports import charts, daily, frozen, passages
 from app.reports.coverage import coverage
 from app.reports.schemas import RULE, Breakdown, Freezing
-from app.reports.selection import Day, Selection, query_string
+from app.reports.selection import Selection, query_string
 from app.reports.sources import Source, open_source
 from app.reports.totals import Table
 from app.schemas import Blank
+from app.segments.schemas import Day
 from app.templating import redirect, render
 
 router = APIRouter(prefix="/reports")
@@ -104,6 +105,7 @@ def daily_report(
         one_day=timedelta(1),
         table=Table(source, ["speaker"]),
         appearances=appearances,
+        latest_day=None if appearances else daily.latest_day(open_source(session, wanted, zone)),
         detailed=wanted.speaker_id or segment_count <= SEGMENTS_IN_A_DAILY_REPORT,
         **_context(session, source),
     )

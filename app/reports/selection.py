@@ -1,7 +1,7 @@
 """What a report counts: its period, zone, bands and filters, as given in a query string."""
 
 import math
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 from typing import Annotated, Any, Literal
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
@@ -10,9 +10,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 from app.reports.clock import DEFAULT_BANDS, Bands, clock_time, epoch_ms, quarter_of_day
 from app.schemas import Id, Name
+from app.segments.schemas import Day
 
 Dimension = Literal["speaker", "group", "channel", "day", "band"]
-Day = Annotated[date, Field(ge=date(1800, 1, 1), le=date(2999, 12, 31))]
 
 
 class Selection(BaseModel):

@@ -58,6 +58,6 @@ def _segments(session: Session, show_ids: Sequence[int]) -> dict[int, tuple[Reco
 
 
 def missing(session: Session) -> Sequence[int]:
-    """Analysed shows that have no sheet, such as those stored by a release without reports."""
+    """Analysed shows that have no sheet, such as those loaded straight into the database."""
     has_sheet = exists().where(Sheet.show_id == Show.id)
     return session.scalars(select(Show.id).where(Show.analysis_id.is_not(None), ~has_sheet)).all()

@@ -147,14 +147,14 @@ def get_frozen(session: Session, report_id: int) -> FrozenReport:
 
 def open_source(session: Session, selection: Selection, zone: ZoneInfo) -> Source:
     """`zone` is the reader's, and serves when the selection names none."""
-    if selection.channel:
-        selection = selection.model_copy(update={"channel": known_spelling(session, selection.channel)})
     if selection.frozen:
         report = get_frozen(session, selection.frozen)
         made = Selection.model_validate(report.selection)
         selection = selection.model_copy(update={"zone": made.zone, "bands": made.bands})
         ledger = _frozen_ledger(get_database(), report.id)
         return Source(selection, ledger, Roster.model_validate(report.roster), frozen=report)
+    if selection.channel:
+        selection = selection.model_copy(update={"channel": known_spelling(session, selection.channel)})
     ledger, airings = _mirror(get_database()).current(session)
     spells = select(Membership.speaker_id, Membership.group_id, Membership.first_day, Membership.last_day)
     read = session.connection().execute

@@ -133,7 +133,9 @@ def test_only_an_administrator_sets_destinations_and_their_passwords_never_retur
         assert hook.address in text and "hunter2" not in text and secret not in text
 
 
-@pytest.mark.parametrize("url", ["", "press@example.org", "http://", "https://[", "nothing://x"])
+@pytest.mark.parametrize(
+    "url", ["", "press@example.org", "http://", "https://[", "nothing://x", "mailto://", "json://["]
+)
 def test_an_address_that_leads_nowhere_is_refused(client, url):
     response = client.post(DESTINATIONS, json={"name": "Desk", "url": url})
     assert (response.status_code, response.json()["error"]["fields"][0]["field"]) == (422, "url")

@@ -170,6 +170,12 @@ def test_a_bad_selection_names_its_cause(client, query, cause):
     assert response.is_client_error and cause in response.json()["error"]["message"]
 
 
+def test_an_empty_daily_report_leads_to_the_latest_day(client):
+    assert "No analysed show aired" in client.get("/reports/daily").text
+    air([(enrol("Ana"), 0, 10, "named")], "2024-05-01T10:00Z")
+    assert "day=2024-05-01" in client.get("/reports/daily").text
+
+
 def test_names_stay_text_on_every_report_page(client):
     ze = enrol(AWKWARD_NAME)
     join(client, ze, (AWKWARD_NAME, None, None))
