@@ -1,35 +1,49 @@
-"""Brings the database up to this release."""
+"""Brings the database up to this release. Migrations are numbered in sequence."""
 
-from alembic import command
-from alembic.config import Config
-from alembic.script import ScriptDirectory
-from alembic.script.revision import ResolutionError
-from alembic.util import CommandError
-from filelock import FileLock
-from sqlalchemy import Engine
+from typing import TYPE_CHECKING
 
+from sqlalchemy import Engine, inspect
+
+from app.database import get_database
 from app.discovery import resource_folder
 from app.errors import Conflict
 from app.settings import get_settings
 
+if TYPE_CHECKING:
+    from alembic.config import Config
 
-def alembic_config(database: Engine | None = None) -> Config:
+MIGRATIONS = resource_folder("migrations")
+
+
+def alembic_config(database: Engine) -> "Config":
+    from alembic.config import Config
+
     config = Config(attributes={"database": database})
-    config.set_main_option("script_location", str(resource_folder("migrations")).replace("%", "%%"))
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     return config
 
 
-def head_revision() -> str | None:
-    return ScriptDirectory.from_config(alembic_config()).get_current_head()
+def latest_revision() -> int:
+    return max(int(path.name.partition("_")[0]) for path in MIGRATIONS.glob("versions/[0-9]*.py"))
+
+
+def _revision(database: Engine) -> int:
+    with database.connect() as connection:
+        if not inspect(connection).has_table("alembic_version"):
+            return 0
+        return int(connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() or 0)
 
 
 def migrate(database: Engine | None = None) -> None:
     """Safe to call from several processes at once: the first migrates, the others find it done."""
-    config = alembic_config(database)
+    from filelock import FileLock
+
+    database = database or get_database()
     with FileLock(get_settings().folder("tmp") / "migrate.lock"):
-        try:
-            command.upgrade(config, "head")
-        except CommandError as error:
-            if isinstance(error.__cause__, ResolutionError):
-                raise Conflict("This archive was written by a later release. Install that one.") from error
-            raise
+        revision = _revision(database)
+        if revision > latest_revision():
+            raise Conflict("This archive was written by a later release. Install that one.")
+        if revision < latest_revision():
+            from alembic import command
+
+            command.upgrade(alembic_config(database), "head")

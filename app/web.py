@@ -74,6 +74,7 @@ def create_app() -> FastAPI:
         title="Celebrity Voices",
         version=version("celebvoices"),
         description="Send `Authorization: Bearer TOKEN`. `celebvoices token create NAME` makes a token.",
+        openapi_tags=[{"name": name} for name in ("Speakers", "Shows", "Segments", "Reviews", "Reports")],
         docs_url=None,
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},

@@ -3,7 +3,7 @@
 from alembic import context
 from sqlalchemy import BigInteger
 
-from app.database import Base, UtcDateTime, get_database
+from app.database import Base, UtcDateTime
 
 
 def render_item(kind, item, autogen_context):
@@ -15,7 +15,7 @@ def render_item(kind, item, autogen_context):
     return False
 
 
-with (context.config.attributes["database"] or get_database()).connect() as connection:
+with context.config.attributes["database"].connect() as connection:
     sqlite = connection.dialect.name == "sqlite"
     if sqlite:
         # Altering a table copies and drops it, which must not cascade to the rows that refer to it.

@@ -20,7 +20,7 @@ from app.dependencies import AddressDep, SessionDep, UserDep
 from app.paging import Page, PagingDep, paginate
 from app.schemas import Id
 
-router = APIRouter(tags=["accounts"])
+router = APIRouter(tags=["Accounts"])
 
 
 @router.get("/me")

@@ -9,7 +9,7 @@ from app.jobs.schemas import JobOut
 from app.paging import Page, PagingDep, paginate
 from app.schemas import Id, Name
 
-router = APIRouter(tags=["jobs"])
+router = APIRouter(tags=["Jobs"])
 
 
 @router.get("/jobs")

@@ -2,12 +2,14 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
+import pytest
 from alembic import command
 from sqlalchemy import func, select
 
 from app.accounts.models import AuditEvent
 from app.database import after_commit, lock, transaction
-from app.migrate import alembic_config
+from app.errors import Conflict
+from app.migrate import alembic_config, migrate
 from app.paging import Paging, paginate
 
 
@@ -16,7 +18,14 @@ def event(**values):
 
 
 def test_the_migrations_make_exactly_the_models(database):
-    command.check(alembic_config())
+    command.check(alembic_config(database))
+
+
+def test_an_archive_of_a_later_release_is_refused(database):
+    with database.begin() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(Conflict, match="later release"):
+        migrate()
 
 
 def test_times_come_back_in_utc_and_sums_as_integers(session):
