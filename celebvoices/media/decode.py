@@ -129,7 +129,9 @@ class Audio:
         sound = opened[self.track.stream]
         # Late audio is padded here, from the first frame's time. aresample's `first_pts=0` would pad from
         # zero again each time a broadcast switches between stereo and 5.1.
-        first_time = sound.output("pipe:2", f="framecrc", af="atrim=end_sample=1", flush_packets=1, **{"frames:a": 1})
+        first_time = sound.output(
+            "pipe:2", f="framecrc", af="atrim=end_sample=1", flush_packets=1, **{"frames:a": 1}
+        )
         layout = f":{channels}c" if channels <= 2 else ""
         filters = f"aformat=flt:{self.rate}{layout},aresample=async=1:min_hard_comp=0.05"
         return [first_time, sound.output("pipe:1", f="f32le", af=filters, flush_packets=0), *pacing]

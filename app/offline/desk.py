@@ -1,0 +1,82 @@
+"""The engine and a folder of speakers, set up for one command."""
+
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import Progress
+
+from app.imports.speakers import find_speakers
+from app.settings import get_settings
+from celebvoices.description import Description, SampleDescription
+from celebvoices.engine import Engine
+from celebvoices.errors import CelebvoicesError, MediaError, NotEnoughSpeech
+from celebvoices.matching import Gallery, Matcher
+from celebvoices.media.decode import Audio
+from celebvoices.networks import choose_engine
+from celebvoices.options import EngineChoice
+
+console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def progress_bars() -> Progress:
+    from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeRemainingColumn(),
+    )
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+
+
+class Desk:
+    def __init__(self, choice: EngineChoice | None, speakers: Path | None) -> None:
+        options = get_settings().engine_options
+        choice = choice or get_settings().engine
+        name = choose_engine(choice, options.models)
+        if name == "classic" and choice == "auto":
+            console.print(
+                "Using the classic engine, which finds far less. `celebvoices models` tells how to get the voice network."
+            )
+        self.engine = Engine(name, options)
+        self.matcher = Matcher(options)
+        self.samples = self._describe_speakers(speakers) if speakers else {}
+        self.names = list(self.samples)
+        self.gallery = Gallery(
+            {index: self.matcher.enrol(own) for index, own in enumerate(self.samples.values())}
+        )
+
+    def analyse(self, show: Path) -> tuple[Description, list[str]]:
+        """With the decoder's notes, such as that the file is cut short."""
+        audio = Audio(show)
+        with progress_bars() as bars:
+            bar = bars.add_task(show.name, total=audio.expected_seconds)
+            return self.engine.analyse(audio, lambda done: bars.update(bar, completed=done)), audio.notes
+
+    def _describe_speakers(self, folder: Path) -> dict[str, list[SampleDescription]]:
+        described: dict[str, list[SampleDescription]] = {}
+        with progress_bars() as bars:
+            for name, files in bars.track(find_speakers(folder).items(), description="Enrolling"):
+                if samples := [sample for path in files.samples if (sample := self._describe_sample(path))]:
+                    described[name] = samples
+                else:
+                    console.print(f"Warning: {name} has no usable sample, and is not looked for.")
+        if not described:
+            raise CelebvoicesError(
+                f"{folder} has no usable sample. It should hold a folder of recordings for each speaker."
+            )
+        return described
+
+    def _describe_sample(self, path: Path) -> SampleDescription | None:
+        try:
+            sample = self.engine.describe_sample(Audio(path))
+        except (MediaError, NotEnoughSpeech) as error:
+            console.print(f"Warning: skipped {path}. {error}")
+            return None
+        if sample.dropped:
+            dropped = sum(end - start for start, end in sample.dropped) / 1000
+            console.print(
+                f"{path}: kept {sample.speech_ms / 1000:.1f} s, left out {dropped:.1f} s of other voices."
+            )
+        return sample

@@ -1,0 +1,86 @@
+"""`scan`: a JSON and an RTTM file for each show."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from app.imports.folders import name_of
+from app.offline.desk import Desk, console
+from celebvoices.description import Description
+from celebvoices.errors import CelebvoicesError, MediaError
+from celebvoices.options import EngineChoice
+from celebvoices.rttm import format_rttm, label_of
+
+
+def scan_shows(shows: list[Path], speakers: Path | None, out: Path, engine: EngineChoice | None) -> int:
+    """Returns how many shows failed. A failed show leaves no result, not even an earlier one."""
+    shows = list(dict.fromkeys(shows))
+    stem, times = Counter(show.stem.casefold() for show in shows).most_common(1)[0]
+    if times > 1:
+        raise CelebvoicesError(
+            f"{times} shows are called {stem}, so one's results would replace another's. Scan them into different folders."
+        )
+    out.mkdir(parents=True, exist_ok=True)
+    desk = Desk(engine, speakers)
+    failures = 0
+    for show in shows:
+        as_json, as_rttm = out / f"{show.stem}.json", out / f"{show.stem}.rttm"
+        try:
+            description, notes = desk.analyse(show)
+        except MediaError as error:
+            console.print(f"Error: {show} failed. {error}")
+            as_json.unlink(missing_ok=True)
+            as_rttm.unlink(missing_ok=True)
+            failures += 1
+            continue
+        segments = _segments(desk, description)
+        notes = notes if segments else [*notes, "No speech was found."]
+        result = {
+            "show": name_of(show),
+            "engine": description.engine,
+            "duration": description.duration_ms / 1000,
+            "notes": notes,
+            "segments": segments,
+        }
+        as_json.write_text(json.dumps(result, ensure_ascii=False, indent=1), "utf-8")
+        turns = (
+            (s.start_ms, s.end_ms, row["label"])
+            for s, row in zip(description.segments, segments, strict=True)
+        )
+        as_rttm.write_text(format_rttm(name_of(Path(show.stem)), turns), "utf-8")
+        counts = Counter(row["status"] for row in segments)
+        console.print(
+            f"{name_of(show)}: {len(segments)} segments, {counts['named']} named, {counts['suggested']} suggested.",
+            *notes,
+        )
+    return failures
+
+
+def _segments(desk: Desk, description: Description) -> list[dict[str, Any]]:
+    scores = desk.matcher.scores(description, desk.gallery)
+    matches = desk.matcher.judge(description, scores, desk.gallery)
+    rows = []
+    for index, (segment, match) in enumerate(zip(description.segments, matches, strict=True)):
+        speaker = None if match.speaker is None else desk.names[match.speaker]
+        nearest = match.speaker
+        if nearest is None and scores:
+            nearest = int(scores.get("voiceprint", scores["combined"])[index].argmax())
+        rows.append(
+            {
+                "start": segment.start_ms / 1000,
+                "end": segment.end_ms / 1000,
+                "duration": (segment.end_ms - segment.start_ms) / 1000,
+                "label": label_of(speaker)
+                if speaker and match.status == "named"
+                else f"unknown-{segment.voice + 1}",
+                "voice": segment.voice + 1,
+                "gender": segment.gender,
+                "status": match.status,
+                "speaker": speaker,
+                "confidence": match.confidence,
+                "nearest": None if nearest is None else desk.names[nearest],
+                "scores": {name: round(float(table[index, nearest]), 3) for name, table in scores.items()},
+            }
+        )
+    return rows

@@ -1,0 +1,1 @@
+"""The GMM-UBM and SVM-GSV classifiers, with ZT-norm."""

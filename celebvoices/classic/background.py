@@ -1,0 +1,79 @@
+"""The background model: all that is trained once, from speakers who are never enrolled."""
+
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from celebvoices.arrays import Floats, unit
+from celebvoices.classic.gmm import Gmm
+from celebvoices.classic.packing import Packed
+from celebvoices.classic.supervectors import Space
+from celebvoices.classic.timbre import Timbre
+from celebvoices.errors import CelebvoicesError
+from celebvoices.files import save_arrays
+from celebvoices.networks import digest
+
+SHIPPED = Path(__file__).with_name("background.npz")
+
+
+@dataclass(frozen=True)
+class Background:
+    space: Space
+    impostors: Packed
+    """The SVMs' negatives, and the T-norm cohort."""
+    probes: Packed
+    """Segments of yet other speakers: the Z-norm cohort."""
+    impostor_svms: Floats
+    """Each impostor's SVM against the rest, as weights on the impostors' points; shape (200, 200)."""
+    impostor_norms: Floats
+    """Z-norm of each impostor model; shape (2 classifiers, mean and deviation, 200)."""
+    female: Floats
+    """Weights on a point, then a bias: above zero, the voice sounds female."""
+    timbre: Timbre
+
+    def save(self, path: Path) -> None:
+        channels = self.space.channels
+        save_arrays(
+            path,
+            **{f"ubm_{name}": value for name, value in asdict(self.space.ubm).items()},
+            **{f"timbre_{name}": value for name, value in asdict(self.timbre.gmm).items()},
+            **self.impostors.arrays("impostors"),
+            **self.probes.arrays("probes"),
+            channels=np.rint(127 * channels / abs(channels).max(axis=1, keepdims=True)).astype(np.int8),
+            impostor_svms=self.impostor_svms,
+            impostor_norms=self.impostor_norms,
+            female=self.female,
+            timbre_centre=self.timbre.centre,
+            timbre_projection=self.timbre.projection,
+        )
+
+
+@cache
+def load_background(path: Path | None) -> Background:
+    try:
+        with np.load(path or SHIPPED) as file:
+            ubm, small = (
+                Gmm(*(file[f"{prefix}_{name}"] for name in ("weights", "means", "variances")))
+                for prefix in ("ubm", "timbre")
+            )
+            return Background(
+                Space(ubm, unit(file["channels"].astype(np.float32))),
+                Packed.read(file, "impostors"),
+                Packed.read(file, "probes"),
+                file["impostor_svms"],
+                file["impostor_norms"],
+                file["female"],
+                Timbre(small, file["timbre_centre"], file["timbre_projection"]),
+            )
+    except (OSError, KeyError, ValueError, EOFError, BadZipFile) as error:
+        raise CelebvoicesError(
+            f"{path or SHIPPED} is not a background model ({error}). Make one with `celebvoices train-background`."
+        ) from error
+
+
+@cache
+def background_tag(path: Path | None) -> str:
+    return digest(path or SHIPPED)[:12]

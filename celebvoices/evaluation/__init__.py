@@ -1,0 +1,1 @@
+"""Measuring the classifiers on recordings whose speakers are known."""

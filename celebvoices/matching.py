@@ -1,0 +1,126 @@
+"""Matching: stored descriptions against speakers. It needs neither audio nor a network."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import add
+
+import numpy as np
+
+from celebvoices.arrays import Floats
+from celebvoices.classic import odds
+from celebvoices.classic.background import background_tag, load_background
+from celebvoices.classic.scoring import Classifiers, combined
+from celebvoices.decision import Match, Rejections, decide
+from celebvoices.description import Description, SampleDescription
+from celebvoices.errors import ModelMismatch
+from celebvoices.neural import evidence
+from celebvoices.options import EngineOptions
+from celebvoices.speakers import Gallery, SpeakerModel
+
+__all__ = ["Gallery", "Match", "Matcher", "SampleCheck", "SpeakerModel"]
+
+UNLIKE = {"classic": 1.0, "neural": 0.35}
+ALIKE = {"classic": 6.0, "neural": 0.65}
+"""Bounds on the deciding score of a sample against a speaker."""
+
+
+@dataclass(frozen=True)
+class SampleCheck:
+    unlike_own: bool
+    like_speaker: int | None
+
+
+class Matcher:
+    def __init__(self, options: EngineOptions) -> None:
+        self._options = options
+
+    @cached_property
+    def classifiers(self) -> Classifiers:
+        return Classifiers(load_background(self._options.background))
+
+    def enrol(self, samples: Sequence[SampleDescription]) -> SpeakerModel:
+        """A speaker's model depends on their own samples alone."""
+        for sample in samples:
+            self._require(sample.model, samples[0].engine)
+        seconds = [sample.speech_ms / 1000 for sample in samples]
+        voiceprints = [sample.voiceprints for sample in samples if sample.voiceprints is not None]
+        prototypes = evidence.prototypes(np.stack(voiceprints, axis=1), seconds) if voiceprints else None
+        stats = reduce(add, (sample.statistics.unpack(self.classifiers.mixtures) for sample in samples))
+        return SpeakerModel(samples[0].model, sum(seconds), prototypes, *self.classifiers.train(stats))
+
+    def scores(self, description: Description, gallery: Gallery) -> dict[str, Floats]:
+        """Every segment against every speaker, by each classifier that the description can serve."""
+        gallery.require(description.model)
+        scores: dict[str, Floats] = {}
+        if gallery and description.statistics is not None:
+            self._require(description.model, description.engine)
+            both = self.classifiers.scores(
+                description.statistics, description.narrowband.astype(int).tolist(), gallery.models
+            )
+            durations = np.array(
+                [(segment.end_ms - segment.start_ms) / 1000 for segment in description.segments]
+            )
+            scores = {"gmm_ubm": both[0], "svm_gsv": both[1], "combined": combined(both, durations)}
+        if gallery and description.voiceprints is not None:
+            scores["voiceprint"] = evidence.weigh(evidence.evidence(description), gallery)[0]
+        return scores
+
+    def match(
+        self, description: Description, gallery: Gallery, rejected: Rejections | None = None
+    ) -> list[Match]:
+        return self.judge(description, self.scores(description, gallery), gallery, rejected)
+
+    def judge(
+        self,
+        description: Description,
+        scores: dict[str, Floats],
+        gallery: Gallery,
+        rejected: Rejections | None = None,
+    ) -> list[Match]:
+        """As `match`, for a caller that already has the scores."""
+        if not gallery:
+            return [Match()] * len(description.segments)
+        if description.engine == "neural":
+            deciding, log_odds = evidence.weigh(evidence.evidence(description), gallery)
+        else:
+            deciding = scores["combined"]
+            log_odds = odds.log_odds(np.stack([scores["gmm_ubm"], scores["svm_gsv"]]), description)
+        erased = description.seconds[:, None] == 0
+        log_odds, deciding = np.where(erased, -np.inf, log_odds), np.where(erased, -np.inf, deciding)
+        return decide(log_odds, deciding, scores, gallery.ids, self._options, rejected)
+
+    def decide(
+        self, rows: evidence.Evidence, gallery: Gallery, rejected: Rejections | None = None
+    ) -> list[Match]:
+        """What `match` gives for these rows' segments, less the classic scores."""
+        if not gallery:
+            return [Match()] * len(rows)
+        cosines, log_odds = evidence.weigh(rows, gallery)
+        return decide(log_odds, cosines, {"voiceprint": cosines}, gallery.ids, self._options, rejected)
+
+    def check_sample(
+        self, sample: SampleDescription, own_others: Sequence[SampleDescription], others: Gallery
+    ) -> SampleCheck:
+        """Whether a sample seems to be of somebody else than the speaker it was given to."""
+        own = Gallery({0: self.enrol(own_others)} if own_others else {})
+        unlike = bool(own) and self._likeness(sample, own)[0] < UNLIKE[sample.engine]
+        scores = self._likeness(sample, others) if others else np.array([-np.inf])
+        return SampleCheck(
+            bool(unlike), others.ids[scores.argmax()] if scores.max() >= ALIKE[sample.engine] else None
+        )
+
+    def _likeness(self, sample: SampleDescription, gallery: Gallery) -> Floats:
+        """The better of the two bands, since either side may be a telephone recording."""
+        gallery.require(sample.model)
+        if sample.voiceprints is not None:
+            return np.asarray(
+                evidence.cosines(sample.voiceprints, np.array([False, True]), gallery).max(axis=0)
+            )
+        return np.asarray(self.classifiers.scores(sample.statistics, [0, 1], gallery.models)[1].max(axis=0))
+
+    def _require(self, model: str, engine: str) -> None:
+        if model != (current := f"{engine}-{background_tag(self._options.background)}"):
+            raise ModelMismatch(
+                f"This audio was described by {model}, but {current} is in use. Run `celebvoices upgrade`."
+            )

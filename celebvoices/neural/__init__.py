@@ -1,0 +1,1 @@
+"""Voiceprints from the CAM++ network."""

@@ -1,0 +1,79 @@
+"""Who is speaking in each frame of a 10-second window, and following those speakers from window to window.
+
+    window 0   |aaaaaa..bbbbbbbb|
+    window 1               |aaaaaaa.bbbbbbbb|      its `a` is window 0's `b`, where both listen
+    tracks      000000..111111111111.22222222
+
+A track never outlasts a long silence: voices that come back are found by clustering.
+"""
+
+from collections import defaultdict
+from itertools import count, permutations
+from pathlib import Path
+
+import numpy as np
+
+from celebvoices.arrays import FRAME_SAMPLES, Floats, Span, spans_of
+from celebvoices.features.spectrum import levelled
+from celebvoices.inference import Runner
+from celebvoices.options import EngineOptions
+
+WINDOW = 1000
+HOP = 750
+BATCH = 4
+SPEAKERS_OF_CLASS = np.array(
+    [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 0, 1], [0, 1, 1]], np.float32
+)
+STEP_OF_FRAME = np.rint(((np.arange(WINDOW) + 0.5) * FRAME_SAMPLES - 495) / 270).clip(0, 588).astype(int)
+"""The network answers every 270 samples, about the 991 that it sees."""
+SHARED_FRAMES = 20
+"""Two windows mean the same speaker when they agree on this many frames."""
+
+
+class Listener:
+    """The segmentation network."""
+
+    def __init__(self, path: Path, options: EngineOptions) -> None:
+        self._run = Runner(path, (BATCH, 1, WINDOW * FRAME_SAMPLES), options, lambda graph: graph, "plain")
+
+    def __call__(self, windows: list[Floats]) -> Floats:
+        """The chance that each of three speakers is talking; shape (windows, 1000, 3). At most BATCH windows."""
+        batch = np.zeros((BATCH, 1, WINDOW * FRAME_SAMPLES), np.float32)
+        batch[: len(windows), 0] = [levelled(window) for window in windows]
+        return np.exp(self._run(batch)[: len(windows), STEP_OF_FRAME]) @ SPEAKERS_OF_CLASS
+
+
+class Tracker:
+    """Takes the windows in order. Where two overlap, each decides the half nearer its own middle."""
+
+    def __init__(self) -> None:
+        self._spans: defaultdict[int, list[Span]] = defaultdict(list)
+        self._new_track = count()
+        self._tracks: list[int] = []
+        self._last = np.zeros((WINDOW, 3), bool)
+        self._start = -HOP
+
+    def add(self, chances: Floats) -> None:
+        order = np.argsort(-chances, axis=1).argsort(axis=1)
+        talkers = (chances.sum(axis=1, keepdims=True) > [0.5, 1.5]).sum(axis=1, keepdims=True)
+        active = order < talkers
+        shared = self._last[HOP:].T.astype(int) @ active[: WINDOW - HOP]
+        before = max(permutations(range(3)), key=lambda order: shared[order, range(3)].sum())
+        tracks = [
+            self._tracks[old] if shared[old, new] >= SHARED_FRAMES else next(self._new_track)
+            for new, old in enumerate(before)
+        ]
+        self._settle((WINDOW + HOP) // 2)
+        self._tracks, self._last, self._start = tracks, active, self._start + HOP
+
+    def finish(self, frames: int) -> list[list[Span]]:
+        """Each track's runs of speech."""
+        self._settle(min(WINDOW, frames - self._start))
+        return list(self._spans.values())
+
+    def _settle(self, end: int) -> None:
+        begin = (WINDOW - HOP) // 2 if self._start else 0
+        for track, active in zip(self._tracks, self._last.T, strict=False):
+            for start, stop in spans_of(active[begin:end], self._start + begin):
+                runs = self._spans[track]
+                runs.append((runs.pop()[0] if runs and runs[-1][1] == start else start, stop))

@@ -1,0 +1,70 @@
+"""Speaker models, and a gallery of them stacked for matching."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from celebvoices.arrays import Floats, Integers
+from celebvoices.errors import ModelMismatch
+from celebvoices.files import save_arrays
+
+
+@dataclass(frozen=True)
+class SpeakerModel:
+    """Every array starts with two bands: the speaker as recorded, and as by telephone."""
+
+    model: str
+    seconds: float
+    prototypes: Floats | None
+    """Voiceprints, one leaning toward each sample; shape (2, samples, 192)."""
+    point: Floats
+    """The MAP-adapted supervector, in half precision; shape (2, 61440)."""
+    svm: Floats
+    """The SVM, as weights on the impostors' points and then on the speaker's own; shape (2, 201)."""
+    norms: Floats
+    """Z-norm; shape (2, 2 classifiers, mean and deviation)."""
+
+    def save(self, path: Path) -> None:
+        save_arrays(path, **vars(self))
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path) as file:
+            arrays = (file[name] for name in ("point", "svm", "norms"))
+            return cls(str(file["model"]), float(file["seconds"]), file.get("prototypes"), *arrays)
+
+
+class Gallery:
+    """The speakers to look for, by id. Column `n` of any table of scores belongs to `ids[n]`."""
+
+    def __init__(self, models: Mapping[int, SpeakerModel]) -> None:
+        self.ids = list(models)
+        self.models = list(models.values())
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def require(self, model: str) -> None:
+        if others := {speaker.model for speaker in self.models} - {model}:
+            raise ModelMismatch(
+                f"Speakers described by {min(others)} cannot be compared with audio described by {model}. "
+                "Run `celebvoices upgrade` to describe everything with one model."
+            )
+
+    @cached_property
+    def prototypes(self) -> tuple[Floats, Integers]:
+        """All speakers' prototypes side by side, and where each speaker's begin."""
+        each = [speaker.prototypes for speaker in self.models if speaker.prototypes is not None]
+        if len(each) < len(self):
+            raise ModelMismatch(
+                "Speakers enrolled by the classic engine have no voiceprints. Run `celebvoices upgrade`."
+            )
+        return np.concatenate(each, axis=1), np.cumsum([0, *(own.shape[1] for own in each[:-1])])
+
+    @cached_property
+    def seconds(self) -> Floats:
+        return np.array([speaker.seconds for speaker in self.models], np.float32)
