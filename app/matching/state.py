@@ -10,7 +10,7 @@ from app.jobs import Job, enqueue
 from app.jobs.models import ACTIVE
 from app.matching.models import Archive, GalleryChange
 from app.settings import get_settings
-from app.shows.models import Analysis, Show
+from app.shows.models import Show
 from app.speakers.models import Sample
 from celebvoices.errors import ModelMismatch
 from celebvoices.options import EngineName, EngineOptions
@@ -39,24 +39,18 @@ def engine_options(archive: Archive) -> EngineOptions:
     return replace(options, named_confidence=named, suggested_confidence=suggested, score_threshold=None)
 
 
-def _is_committed(session: Session) -> bool:
-    """Whether anything was described, so that another engine would have to do it again."""
-    described = exists().where(Sample.description_file.is_not(None))
-    return bool(session.scalar(select(exists().select_from(Analysis) | described)))
-
-
 def settle_engine(session: Session) -> EngineName:
-    """The archive's engine. The settings choose it only until something has been described."""
+    """The archive's engine. The settings choose it only until a worker has begun to describe something."""
     from celebvoices.networks import choose_engine
 
-    recorded = get_archive(session).engine
-    if recorded and _is_committed(session):
-        return recorded
+    archive = get_archive(session)
+    if archive.engine and archive.model:
+        return archive.engine
     chosen = choose_engine(get_settings().engine, get_settings().models)
     archive = lock_archive(session)
-    if not (archive.engine and _is_committed(session)):
-        archive.engine, archive.model = chosen, None
-    return archive.engine or chosen
+    if not (archive.engine and archive.model):
+        archive.engine = chosen
+    return archive.engine
 
 
 def require_model(archive: Archive, engine: str, model: str) -> None:
@@ -106,6 +100,8 @@ def matching_state(session: Session) -> MatchingState:
     latest = select(Job).filter_by(kind="match", subject_id=0)
     if jobs := session.scalars(latest.where(Job.status.in_(ACTIVE))).all():
         return MatchingState(True, max(job.progress for job in jobs), None)
+    if session.scalar(select(exists().where(Sample.status == "queued"))):
+        return MatchingState(True, 0.0, None)
     behind = exists().select_from(GalleryChange) | exists().where(Show.needs_matching)
     if not session.scalar(select(behind)):
         return MatchingState(False, 1.0, None)

@@ -105,7 +105,7 @@ def list_segments(
         query = query.where(tuple_(*_ORDER) > tuple_(*position))
     query = query.order_by(*_ORDER).limit(paging.limit + 1)
     # An index holds each status in order, but not several together.
-    statuses = set(wanted.status or default)
+    statuses = set(wanted.status or default) - ({"unknown"} if wanted.min_confidence else set())
     keys = sorted(
         tuple(row) for status in statuses for row in session.execute(query.filter_by(status=status))
     )

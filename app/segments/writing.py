@@ -169,15 +169,13 @@ def decide(session: Session, changes: Sequence[tuple[Any, Decision]]) -> None:
     """Give segments, of any shows, new decisions. Each comes as it stands: a `Segment`, or a row like one."""
     if not changes:
         return
-    session.execute(update(Segment), [{"id": row.id, **decision._asdict()} for row, decision in changes])
-    moved = [(row, new) for row, new in changes if (row.speaker_id, row.status) != new[:2]]
-    recount(
-        session,
-        {row.show_id for row, _ in moved},
-        {speaker_id for row, new in moved for speaker_id in (row.speaker_id, new.speaker_id)},
-        {row.voice_id for row, new in moved if not (row.speaker_id and new.speaker_id)},
-    )
     shows_changed(session, {row.show_id for row, new in changes if row.confidence != new.confidence})
+    moved = [(row, new) for row, new in changes if (row.speaker_id, row.status) != new[:2]]
+    shows = {row.show_id for row, _ in moved}
+    speakers = {speaker_id for row, new in moved for speaker_id in (row.speaker_id, new.speaker_id)}
+    voices = {row.voice_id for row, new in moved if not (row.speaker_id and new.speaker_id)}
+    session.execute(update(Segment), [{"id": row.id, **decision._asdict()} for row, decision in changes])
+    recount(session, shows, speakers, voices)
 
 
 def follow_show(session: Session, show: Show) -> None:

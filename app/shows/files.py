@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sqlalchemy import exists, select
+from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
 from app.accounts.audit import audit
@@ -65,8 +65,8 @@ def release_analysis(session: Session, analysis: Analysis | None) -> None:
 
 def expire_media(session: Session, days: float, limit: int = 200) -> int:
     """Remove the media of up to `limit` shows first analysed over `days` ago. Segments and reviews stay."""
-    due = select(Show).filter_by(status="ready", media_expired_at=None).limit(limit)
-    due = due.where(Show.ready_at < now() - timedelta(days=days))
+    due = select(Show).filter_by(media_expired_at=None).where(Show.status.in_(["ready", "failed"]))
+    due = due.where(func.coalesce(Show.ready_at, Show.created_at) < now() - timedelta(days=days)).limit(limit)
     if not session.scalar(select(due.exists())):
         return 0
     lock_archive(session)
