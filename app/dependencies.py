@@ -15,6 +15,7 @@ from app.templating import time_zone
 def _session(request: Request) -> Iterator[Session]:
     with transaction() as session:
         session.info["actor"] = request.state.user
+        request.state.session = session
         yield session
 
 

@@ -1,5 +1,6 @@
 """The one place where a failure becomes a response: JSON for programs, a page for people."""
 
+import logging
 from collections.abc import Mapping
 from http import HTTPStatus
 from urllib.parse import urlencode
@@ -9,6 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 from sqlalchemy.exc import DataError, IntegrityError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.orm.exc import StaleDataError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -19,6 +21,7 @@ from app.schemas import ErrorBody, FieldProblem, Problem
 from app.templating import redirect, render
 from celebvoices.errors import CelebvoicesError, ModelMismatch, NetworkMissing
 
+log = logging.getLogger(__name__)
 LOCATIONS = ("body", "query", "path", "header")
 
 
@@ -56,11 +59,11 @@ def _describe(error: Exception) -> tuple[int, Problem, Mapping[str, str] | None]
     if isinstance(error, HTTPException):
         code = HTTPStatus(error.status_code).name.lower()
         return error.status_code, Problem(code=code, message=error.detail), error.headers
-    if isinstance(error, OperationalError):
-        message = "The database cannot be reached. Try again shortly."
+    if isinstance(error, OperationalError | PoolTimeout):
+        message = "The database is busy or cannot be reached. Try again shortly."
         return 503, Problem(code="unavailable", message=message), None
     message = "Something went wrong on the server. Its log has the details."
-    return 500, Problem(code="internal", message=message), None
+    return 500, Problem(code="internal", message=message), {"Connection": "close"}
 
 
 def error_response(request: Request, error: Exception) -> Response:
@@ -79,6 +82,11 @@ def error_response(request: Request, error: Exception) -> Response:
     return JSONResponse(ErrorBody(error=problem).model_dump(), status, headers)
 
 
+def _logged_response(request: Request, error: Exception) -> Response:
+    log.error("A %s request failed: %s", request.method, getattr(error, "orig", error))
+    return error_response(request, error)
+
+
 def handle_errors(app: FastAPI) -> None:
     """Expected failures are answered quietly; any other is answered too, and then logged."""
     expected = (
@@ -87,3 +95,5 @@ def handle_errors(app: FastAPI) -> None:
     )
     for kind in (*expected, Exception):
         app.add_exception_handler(kind, error_response)
+    for kind in (OperationalError, PoolTimeout, OSError):
+        app.add_exception_handler(kind, _logged_response)

@@ -49,6 +49,9 @@ def environment() -> Environment:
 
 
 def render(request: Request, template: str, status_code: int = 200, /, **values: Any) -> HTMLResponse:
+    # The banners need a connection too, and pages that each held two could starve the pool.
+    if session := getattr(request.state, "session", None):
+        session.commit()
     flash = "" if "hx-request" in request.headers else unquote(request.cookies.get(FLASH_COOKIE, ""))
     shared = {
         "request": request,

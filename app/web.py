@@ -1,9 +1,11 @@
 """Assembles the web application from the subjects' routers."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any
 
+import anyio.to_thread
 from fastapi import APIRouter, FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.routing import iter_route_contexts
@@ -56,6 +58,13 @@ class Application(FastAPI):
         return schema
 
 
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    # With too few threads, requests that wait for a lock would leave none to the request that holds it.
+    anyio.to_thread.current_default_thread_limiter().total_tokens = 1000
+    yield
+
+
 def _routers() -> Iterator[tuple[str, APIRouter]]:
     for name, prefix in (("api", API), ("pages", "")):
         for module in subject_modules(name):
@@ -75,6 +84,7 @@ def create_app() -> FastAPI:
         version=version("celebvoices"),
         description="Send `Authorization: Bearer TOKEN`. `celebvoices token create NAME` makes a token.",
         openapi_tags=[{"name": name} for name in ("Speakers", "Shows", "Segments", "Reviews", "Reports")],
+        lifespan=_lifespan,
         docs_url=None,
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},

@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from sqlalchemy.exc import OperationalError
+
 from app.database import transaction
 from app.jobs.broker import wake
 from app.jobs.models import Queue
@@ -26,6 +28,8 @@ def _attempt(chore: Chore) -> None:
         chore()
     except CelebvoicesError as error:
         log.warning("%s", error)
+    except OperationalError as error:
+        log.warning("The database cannot be used: %s", error.orig)
     except Exception:
         log.exception("A background chore failed")
 

@@ -2,7 +2,10 @@ import os
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from sqlalchemy import event
 
+from app.database import get_database
+from app.migrate import migrate
 from app.operations import doctor
 from app.settings import get_settings
 from tests.main_job import SHOW, upload
@@ -54,3 +57,22 @@ def test_a_full_disk_refuses_an_upload_and_keeps_serving(client, configure):
     assert client.get("/api/v1/shows").json()["items"] == []
     configure(min_free_bytes=0)
     upload(client, "/api/v1/shows", SHOW)
+
+
+def test_a_database_that_cannot_grow_says_so_and_recovers(configure, client_as):
+    configure(database_url="")
+    migrate()
+    client = client_as("editor")
+
+    def forbid_growth(connection, *_):
+        connection.execute("PRAGMA max_page_count=1")
+
+    event.listen(get_database(), "checkout", forbid_growth)
+    for number in range(500):
+        if not (answer := client.post("/api/v1/speakers", json={"name": f"{number:x>200}"})).is_success:
+            break
+    assert (answer.status_code, answer.json()["error"]["code"]) == (507, "disk_full")
+    event.remove(get_database(), "checkout", forbid_growth)
+    get_database().dispose()
+    assert len(client.get("/api/v1/speakers?limit=1000").json()["items"]) == number
+    assert client.post("/api/v1/speakers", json={"name": "After"}).status_code == 201
