@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
@@ -22,30 +23,34 @@ def coverage(session: Session, source: Source) -> Coverage:
     selection = source.selection
     start, end = selection.period_ms
     airings = source.airings
-    if selection.channel or "channel" in selection.without:
-        airings = [airing for airing in airings if airing.channel == selection.channel]
+    kept = np.ones(len(airings), bool)
+    if _on_channel(selection):
+        kept &= airings["channel"] == selection.channel
     if selection.needs_dates:
-        airings = [a for a in airings if a.start_ms is not None and start - a.duration_ms < a.start_ms < end]
+        kept &= (airings["start_ms"] + airings["duration_ms"] > start) & (airings["start_ms"] < end)
     if "date" in selection.without:
-        airings = [airing for airing in airings if airing.start_ms is None]
+        kept &= np.isnan(airings["start_ms"])
 
-    suggestions = sum(airing.suggestions for airing in airings)
+    suggestions = int(airings["suggestions"][kept].sum())
     if selection.speaker_id:
         own = select(Tally.show_id, Tally.suggested_count).filter_by(speaker_id=selection.speaker_id)
-        counts = dict(session.execute(own.where(Tally.suggested_count > 0)).all())
-        suggestions = sum(counts.get(airing.show_id, 0) for airing in airings)
+        show_ids = set(airings["show_id"][kept].tolist())
+        suggested = session.execute(own.where(Tally.suggested_count > 0))
+        suggestions = sum(count for show_id, count in suggested if show_id in show_ids)
 
     def number(*conditions: ColumnElement[bool]) -> int:
         return session.scalar(select(func.count(Show.id)).where(*_on_channel(selection), *conditions)) or 0
 
-    gaps, numbers = [], []
+    gaps: list[Gap] = []
+    numbers = []
     for statuses in (["failed"], ["queued", "analysing"]):
         conditions = Show.status.in_(statuses), *_in_period(selection)
         listed = select(Show).where(*_on_channel(selection), *conditions).order_by(Show.recency, Show.id)
-        gaps += [Gap.model_validate(show) for show in session.scalars(listed.limit(GAPS_LISTED))]
-        numbers.append(number(*conditions))
+        shows = session.scalars(listed.limit(GAPS_LISTED)).all()
+        gaps += map(Gap.model_validate, shows)
+        numbers.append(len(shows) if len(shows) < GAPS_LISTED else number(*conditions))
     return Coverage(
-        analysed_shows=len(airings),
+        analysed_shows=int(kept.sum()),
         failed_shows=numbers[0],
         pending_shows=numbers[1],
         gaps=gaps,

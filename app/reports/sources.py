@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+import numpy as np
 from sqlalchemy import Engine, select
 from sqlalchemy.orm import Session
 
@@ -17,6 +18,7 @@ from app.reports import sheets
 from app.reports.clock import epoch_ms
 from app.reports.ledger import Count, Entry, Ledger, Spell
 from app.reports.models import FrozenReport, FrozenSheet, Sheet
+from app.reports.pieces import Records
 from app.reports.selection import Selection
 from app.schemas import Schema
 from app.shows.channels import known_spelling
@@ -31,12 +33,11 @@ class Roster(Schema):
     spells: list[Spell]
 
 
-class Airing(NamedTuple):
-    show_id: int
-    channel: str | None
-    start_ms: int | None
-    duration_ms: int
-    suggestions: int
+AIRING = np.dtype(
+    [("show_id", "i8"), ("channel", "O"), ("start_ms", "f8"), ("duration_ms", "i8"), ("suggestions", "i8")]
+)
+"""An analysed show. An undated one starts at NaN."""
+NO_AIRINGS = np.empty(0, AIRING)
 
 
 class SheetRow(NamedTuple):
@@ -54,13 +55,13 @@ class Mirror:
         self._lock = threading.Lock()
         self._revision = 0
         self._entries: dict[int, Entry] = {}
-        self._airings: dict[int, Airing] = {}
-        self._current: tuple[Ledger, list[Airing]] = Ledger([]), []
+        self._airings: dict[int, tuple[object, ...]] = {}
+        self._current: tuple[Ledger, Records] = Ledger([]), NO_AIRINGS
         with transaction() as session:
             if show_ids := sheets.missing(session):
                 sheets.rewrite(session, show_ids)
 
-    def current(self, session: Session) -> tuple[Ledger, list[Airing]]:
+    def current(self, session: Session) -> tuple[Ledger, Records]:
         columns = select(
             Sheet.show_id,
             Sheet.revision,
@@ -76,11 +77,11 @@ class Mirror:
             for show_id, revision, channel, totals, aired_at, duration_ms, suggestions in changed:
                 self._revision = max(self._revision, revision)
                 self._entries[show_id] = Entry(show_id, channel, totals)
-                start_ms = epoch_ms(aired_at) if aired_at else None
-                self._airings[show_id] = Airing(show_id, channel, start_ms, duration_ms, suggestions)
+                start_ms = epoch_ms(aired_at) if aired_at else np.nan
+                self._airings[show_id] = show_id, channel, start_ms, duration_ms, suggestions
             if changed:
-                analysed = [airing for airing in self._airings.values() if airing.duration_ms]
-                self._current = Ledger(list(self._entries.values())), analysed
+                airings = np.array(list(self._airings.values()), AIRING)
+                self._current = Ledger(list(self._entries.values())), airings[airings["duration_ms"] > 0]
                 _count.cache_clear()
             return self._current
 
@@ -108,7 +109,7 @@ class Source:
     selection: Selection
     ledger: Ledger
     roster: Roster
-    airings: Sequence[Airing] = ()
+    airings: Records
     frozen: FrozenReport | None = None
 
     @cached_property
@@ -152,7 +153,7 @@ def open_source(session: Session, selection: Selection, zone: ZoneInfo) -> Sourc
         made = Selection.model_validate(report.selection)
         selection = selection.model_copy(update={"zone": made.zone, "bands": made.bands})
         ledger = _frozen_ledger(get_database(), report.id)
-        return Source(selection, ledger, Roster.model_validate(report.roster), frozen=report)
+        return Source(selection, ledger, Roster.model_validate(report.roster), NO_AIRINGS, report)
     if selection.channel:
         selection = selection.model_copy(update={"channel": known_spelling(session, selection.channel)})
     ledger, airings = _mirror(get_database()).current(session)
