@@ -74,7 +74,7 @@ class Roster:
     speakers: Mapping[int, SpeakerModel]
 
     @cached_property
-    def gallery(self) -> Gallery[int]:
+    def gallery(self) -> Gallery:
         return Gallery(self.speakers)
 
     def require_current(self, archive: Archive) -> None:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from sqlalchemy.orm import Session
 
 
-def as_decision(match: Match[int]) -> Decision:
+def as_decision(match: Match) -> Decision:
     """Rounded, so that the last bits of two ways to the same number do not count as a change."""
     if match.speaker is None or match.status == "unknown":
         return UNKNOWN
