@@ -30,6 +30,7 @@ class Settings(BaseSettings):
     public_url: str = Field(default="", pattern=r"^(https?://[^/\s]+/?)?$")
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535)
+    web_processes: PositiveInt = 2
     time_zone: ZoneInfo = ZoneInfo("UTC")
     demo: bool = False
 

@@ -37,8 +37,7 @@ class Child:
         self.command, self.descriptors = command, descriptors
         self.grace_seconds, self.on_exit = grace_seconds, on_exit
 
-    def keep_running(self, stopping: threading.Event) -> None:
-        delay = 0.0
+    def keep_running(self, stopping: threading.Event, delay: float) -> None:
         while not stopping.wait(delay):
             started = time.monotonic()
             pid = self._run_once(stopping)
@@ -113,8 +112,10 @@ class Supervisor:
             thread.join(15)
         return kind is KeyboardInterrupt
 
-    def start(self, child: Child) -> None:
-        thread = threading.Thread(target=child.keep_running, args=(self._stopping,), daemon=True)
+    def start(self, child: Child, delay_seconds: float = 0) -> None:
+        thread = threading.Thread(
+            target=child.keep_running, args=(self._stopping, delay_seconds), daemon=True
+        )
         thread.start()
         self._threads.append(thread)
 

@@ -1,11 +1,14 @@
 """`python -m worker QUEUE...` is one worker process. `celebvoices worker` supervises these."""
 
+import os
 import sys
 
 from app import lifeline
 
 if __name__ == "__main__":
     lifeline.attach()
+    # Pages go ahead of background work. On an idle machine this costs nothing.
+    os.nice(5)
     from worker.tasks import serve
 
     serve(sys.argv[1:])

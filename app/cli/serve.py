@@ -55,7 +55,10 @@ def serve(
         settings = override(port=listener.getsockname()[1])
         settings.remember_address()
         descriptor = listener.fileno()
-        supervisor.start(Child("app.server", str(descriptor), descriptors=[descriptor], grace_seconds=4))
+        web = Child("app.server", str(descriptor), descriptors=[descriptor], grace_seconds=4)
+        for number in range(settings.web_processes):
+            # One after another, so that the first page comes soonest.
+            supervisor.start(web, delay_seconds=5 * number)
 
         from app.jobs.workers import worker_processes
         from app.operations import startup
