@@ -48,17 +48,6 @@ def _inert(text: str) -> str:
     return "'" + text if _FORMULA.match(text) else text
 
 
-def rttm(recording: str, turns: Iterable[Turn]) -> str:
-    def field(text: str) -> str:
-        return re.sub(r"\s", "_", text)
-
-    return "".join(
-        f"SPEAKER {field(recording)} 1 {start / 1000:.3f} {(end - start) / 1000:.3f} <NA> <NA> "
-        f"{field(label)} <NA> <NA>\n"
-        for start, end, label in turns
-    )
-
-
 def webvtt(turns: Iterable[Turn]) -> str:
     def stamp(ms: int) -> str:
         return f"{ms // 3_600_000:02}:{ms // 60_000 % 60:02}:{ms // 1000 % 60:02}.{ms % 1000:03}"

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload
 
 from app.exports.downloads import CsvResponse, Separator, attachment, csv_download, file_stem
-from app.exports.formats import Turn, rttm, webvtt
+from app.exports.formats import Turn, webvtt
 from app.records import batches
 from app.reports import passages
 from app.reports.schemas import Passage
@@ -18,6 +18,7 @@ from app.reports.sources import Source
 from app.reports.totals import COLUMNS, Table
 from app.segments.models import COUNTED, Segment
 from app.shows.models import Show
+from celebvoices.rttm import format_rttm
 
 ShowFormat = Literal["csv", "json", "rttm", "vtt"]
 SHOW_COLUMNS = ("id", "start", "end", "duration", "speaker_id", "speaker", "status", "confidence")
@@ -76,7 +77,7 @@ def show_file(session: Session, show: Show, kind: ShowFormat, separator: Separat
     headers = attachment(stem, kind)
     turns = [Turn(segment.start_ms, segment.end_ms, _label(segment)) for segment in segments]
     if kind == "rttm":
-        return Response(rttm(stem, turns), media_type="text/plain", headers=headers)
+        return Response(format_rttm(stem, turns), media_type="text/plain", headers=headers)
     if kind == "vtt":
         return Response(webvtt(turns), media_type="text/vtt", headers=headers)
     rows = [

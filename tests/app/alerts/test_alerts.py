@@ -6,6 +6,7 @@ from standardwebhooks.webhooks import Webhook
 
 from app.alerts.jobs import RETRY_SECONDS
 from app.database import now, transaction
+from app.demo import SUITE
 from app.jobs import Job
 from app.segments.writing import clear_show
 from app.shows.models import Show
@@ -49,6 +50,26 @@ def test_an_appearance_is_told_once_and_signed(client, hook, run_jobs):
     assert event["type"] == "appearance.found"
     assert event["data"]["speaker"] == {"id": ze, "name": AWKWARD_NAME}
     assert [event["data"][key] for key in ("start", "end", "seconds")] == [1, 12, 7]
+
+
+def test_analysing_and_matching_again_tell_nothing_new(client, hook, run_jobs, configure):
+    configure(engine="classic")
+    add(client, hook.url)
+    bruno = enrol("Bruno Figment")
+    first, second = sorted((SUITE / "speakers/Bruno Figment").iterdir())
+
+    def upload(path, file):
+        answer = client.post(f"/api/v1{path}", files={"file": (file.name, file.read_bytes())})
+        assert run_jobs() == []
+        return answer.raise_for_status().json()["id"]
+
+    upload(f"/speakers/{bruno}/samples", first)
+    show = upload("/shows", SUITE / "shows/morning-radio.opus")
+    last = client.get(f"/api/v1/shows/{show}/segments").json()["items"][-1]
+    client.put(f"/api/v1/segments/{last['id']}/review", json={"speaker_id": bruno}).raise_for_status()
+    client.post(f"/api/v1/shows/{show}/analysis").raise_for_status()
+    upload(f"/speakers/{bruno}/samples", second)
+    assert [request.json["data"]["show"]["id"] for request in hook.received] == [show]
 
 
 def test_an_old_archive_sends_no_flood(client, hook):

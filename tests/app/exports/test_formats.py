@@ -5,7 +5,7 @@ import re
 import pytest
 
 from app.exports.downloads import attachment, file_stem
-from app.exports.formats import DIALECTS, Turn, csv_chunks, rttm, webvtt
+from app.exports.formats import DIALECTS, Turn, csv_chunks, webvtt
 
 NAME = "=1+1 <b>Zé</b>"
 
@@ -27,11 +27,6 @@ def test_no_cell_is_a_formula_whichever_separator_the_reader_assumes(text, saved
 def test_csv_is_marked_as_utf8_and_leaves_ordinary_text_and_numbers_alone():
     assert written(["Jean-Luc, Sócrates", 1.5]) == '\ufeffa,b\r\n"Jean-Luc, Sócrates",1.500\r\n'
     assert written([None, 1.5], "semicolon") == "\ufeffa;b\r\n;1,500\r\n"
-
-
-def test_rttm_keeps_ten_fields():
-    line = rttm("late news", [Turn(1500, 4000, NAME)])
-    assert line == "SPEAKER late_news 1 1.500 2.500 <NA> <NA> =1+1_<b>Zé</b> <NA> <NA>\n"
 
 
 def test_webvtt_escapes_markup_and_cue_arrows():
