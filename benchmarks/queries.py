@@ -22,6 +22,7 @@ import psutil
 import typer
 
 from app.demo import SUITE
+from app.settings import Settings
 from tests.processes import Server, wait_until
 
 API = "/api/v1"
@@ -110,17 +111,20 @@ def p95(timings: list[float]) -> float:
     return float(np.percentile(timings, 95, method="nearest"))
 
 
-def alone(server: Server, urls: dict[str, str], repeats: int) -> bool:
-    [web] = [
+def web_processes(server: Server) -> list[psutil.Process]:
+    return [
         child for child in psutil.Process(server.process.pid).children() if "app.server" in child.cmdline()
     ]
+
+
+def alone(server: Server, urls: dict[str, str], repeats: int) -> bool:
     print(f"{'one client, ms':48}{'first':>8}{'median':>8}{'p95':>8}{'web CPU':>9}")
-    worst = 0.0
+    web, worst = web_processes(server), 0.0
     for name, url in urls.items():
         first = timed(server.api, url)
-        cpu = sum(web.cpu_times()[:2])
+        cpu = sum(sum(each.cpu_times()[:2]) for each in web)
         timings = [timed(server.api, url) for _ in range(repeats if first < 5000 else 2)]
-        cpu_ms = (sum(web.cpu_times()[:2]) - cpu) * 1000 / len(timings)
+        cpu_ms = (sum(sum(each.cpu_times()[:2]) for each in web) - cpu) * 1000 / len(timings)
         worst = max(worst, p95(timings))
         flag = "  over" if p95(timings) > ALONE_TARGET_MS else ""
         print(
@@ -193,11 +197,13 @@ def main(
 ) -> None:
     settings = {
         "data": data.resolve(),
+        "web_processes": (processes := Settings().web_processes),
         "database_url": database_url,
         "models": models and Path(models).resolve(),
     }
     with Server(*(() if clients else ("--no-worker",)), **settings) as server:
         urls = {name: url for name, url in requests(server.api).items() if only in name}
+        wait_until(lambda: len(web_processes(server)) == processes)
         if clients:
             server.wait_for_jobs()
         met = [alone(server, urls, repeats)]
