@@ -1,17 +1,25 @@
 """The voice network: two seconds of speech in, 192 numbers out."""
 
+import platform
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
-from celebvoices.arrays import Floats, unit
+from celebvoices.arrays import SAMPLE_RATE, Floats, unit
 from celebvoices.features.filterbank import BANDS, filterbank
 from celebvoices.features.spectrum import levelled
-from celebvoices.inference import Runner
+from celebvoices.inference import Graph, Runner
+from celebvoices.errors import NetworkMissing
+from celebvoices.networks import digest
+from celebvoices.neural.graph import quantised, simplified
 from celebvoices.options import EngineOptions
 
 FRAMES = 200
 """The network's pooling window. Runtimes disagree on partial ones, so shorter speech is repeated."""
+PROFILE = Path(__file__).with_name("profile.npz")
+"""The network's answer to the fixed signal, and its layers' input ranges; made by scripts/profile-network."""
+RECOGNISED = 0.95
 
 
 def network_input(signal: Floats) -> Floats:
@@ -21,9 +29,31 @@ def network_input(signal: Floats) -> Floats:
     return bands.take(np.arange(FRAMES) + max(len(bands) - FRAMES, 0) // 2, axis=0, mode="wrap")[None]
 
 
+def fixed_signal() -> Floats:
+    """Two seconds of a gliding buzz under a moving resonance."""
+    seconds = np.arange(2 * SAMPLE_RATE)[:, None] / SAMPLE_RATE
+    hz = np.arange(1, 51) * (130 + 25 * np.sin(4 * seconds))
+    resonance = np.exp(-(((hz - 1300 - 900 * np.sin(9 * seconds)) / 400) ** 2)) + 150 / hz
+    buzz = (resonance * np.sin(2 * np.pi * hz.cumsum(axis=0) / SAMPLE_RATE)).sum(axis=1)
+    return np.asarray(buzz * (1.1 + np.sin(23 * seconds[:, 0])), np.float32)
+
+
 class Voiceprinter:
     def __init__(self, path: Path, options: EngineOptions) -> None:
-        self._run = Runner(path, (1, FRAMES, BANDS), options, lambda graph: graph, "plain")
+        with np.load(PROFILE) as profile:
+            ranges, answer = profile["ranges"], profile["answer"]
+        rewrites: dict[str, Callable[[Graph], Graph]] = {"simplified": simplified}
+        if options.precision == "auto" and options.device == "CPU" and platform.machine() == "x86_64":
+            rewrites = {f"int8 {digest(PROFILE)}": lambda graph: quantised(simplified(graph), ranges)} | rewrites
+        for recipe, rewrite in rewrites.items():
+            self._run = Runner(path, (1, FRAMES, BANDS), options, rewrite, recipe)
+            found = self(fixed_signal())
+            if found.shape == answer.shape and found @ answer >= RECOGNISED:
+                return
+        raise NetworkMissing(
+            f"{path} is not the voice network that the confidences were calibrated for. "
+            "Remove it, and run `celebvoices models --fetch`."
+        )
 
     def __call__(self, signal: Floats) -> Floats:
         return unit(self._run(network_input(signal))[0])
