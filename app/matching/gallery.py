@@ -8,7 +8,6 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from celebvoices.matching import Gallery, Matcher, SpeakerModel
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -19,6 +18,7 @@ from app.matching.state import engine_options, get_archive, lock_archive, settle
 from app.settings import get_settings
 from app.speakers.models import Speaker
 from app.storage import stored
+from celebvoices.matching import Gallery, Matcher, SpeakerModel
 from celebvoices.options import EngineName, EngineOptions
 
 if TYPE_CHECKING:

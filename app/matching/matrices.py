@@ -11,7 +11,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from celebvoices.neural.evidence import EVIDENCE_WIDTH
 from numpy.typing import NDArray
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -20,6 +19,8 @@ from app.database import after_commit
 from app.errors import Conflict
 from app.settings import get_settings
 from app.shows.models import Analysis
+from celebvoices.description import VOICEPRINT_SIZE
+from celebvoices.neural.evidence import EVIDENCE_WIDTH
 
 Rows = NDArray[np.int8]
 BLOCK_ROWS = 32_768
@@ -62,7 +63,7 @@ class Matrix:
 
 
 EVIDENCE = Matrix("segments", EVIDENCE_WIDTH)
-CENTRES = Matrix("voices", 192)
+CENTRES = Matrix("voices", VOICEPRINT_SIZE)
 
 
 def comparable_rows(session: Session, model: str | None) -> NDArray[np.bool_]:

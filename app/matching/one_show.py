@@ -1,10 +1,8 @@
 """Matching one show, with every classifier's score."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from celebvoices.description import Description
-from celebvoices.matching import Match
+from sqlalchemy.orm import Session
 
 from app.database import transaction
 from app.errors import Conflict
@@ -14,50 +12,42 @@ from app.segments.layout import Piece
 from app.segments.writing import UNKNOWN, Decision, pieces_of, write_show
 from app.shows.files import load_description
 from app.shows.models import Show
-
-if TYPE_CHECKING:
-    from sqlalchemy.orm import Session
+from celebvoices.description import Description
+from celebvoices.matching import Match
 
 
 def as_decision(match: Match) -> Decision:
-    """Rounded, so that the last bits of two ways to the same number do not count as a change."""
-    if match.speaker is None or match.status == "unknown":
-        return UNKNOWN
-    scores = {name: round(float(score), 3) for name, score in match.scores.items()}
-    return Decision(match.speaker, match.status, round(float(match.confidence), 4), scores)
+    return Decision(match.speaker, match.status, match.confidence, match.scores)
 
 
 def decide_pieces(roster: Roster, description: Description, pieces: Sequence[Piece]) -> list[Decision]:
     """A decision for each piece. A confirmed one gets the scores of the speaker whom it was given."""
-    if not roster.speakers or not description.segments:
+    if not description.segments:
         return [UNKNOWN] * len(pieces)
     # A turn that reviews cut up is matched once, minding what was rejected for its longest piece.
     by_length = sorted(pieces, key=lambda piece: piece.end_ms - piece.start_ms)
-    rejected = {
-        p.position: set(p.rejected) & set(roster.speakers) for p in by_length if p.position is not None
-    }
-    matches = roster.matcher.match(
-        description, roster.gallery, rejected={n: r for n, r in rejected.items() if r}
+    rejected = {piece.position: piece.rejected for piece in by_length if piece.position is not None}
+    tables = roster.matcher.scores(description, roster.gallery)
+    matches = roster.matcher.judge(
+        description, tables, roster.gallery, {n: r for n, r in rejected.items() if r}
     )
-    decisions = [UNKNOWN if p.position is None else as_decision(matches[p.position]) for p in pieces]
-    overruled = [
-        (n, piece.position, piece.review.speaker_id)
-        for n, piece in enumerate(pieces)
-        if piece.review and piece.position is not None and piece.review.speaker_id != decisions[n].speaker_id
-        if piece.review.speaker_id is not None and piece.review.speaker_id in roster.speakers
-    ]
-    if overruled:
-        table, columns = roster.matcher.scores(description, roster.gallery), list(roster.speakers)
-        for n, position, speaker_id in overruled:
-            scores = {
-                name: float(values[position, columns.index(speaker_id)]) for name, values in table.items()
-            }
-            decisions[n] = as_decision(Match(speaker_id, "named", 1.0, scores))
-    return decisions
+
+    def decision(piece: Piece) -> Decision:
+        if piece.position is None:
+            return UNKNOWN
+        if piece.review and (speaker_id := piece.review.speaker_id) and speaker_id in roster.speakers:
+            cell = piece.position, roster.gallery.ids.index(speaker_id)
+            scores = {name: round(float(table[cell]), 3) for name, table in tables.items()}
+            return Decision(
+                speaker_id, "confirmed", 1.0, scores if description.seconds[piece.position] else {}
+            )
+        return as_decision(matches[piece.position])
+
+    return list(map(decision, pieces))
 
 
 def require_same_reviews(
-    session: "Session", show: Show, description: Description, pieces: Sequence[Piece]
+    session: Session, show: Show, description: Description, pieces: Sequence[Piece]
 ) -> None:
     def outline(some: Sequence[Piece]) -> list[object]:
         return [(piece._replace(review=None), piece.review and piece.review.speaker_id) for piece in some]

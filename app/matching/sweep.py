@@ -9,8 +9,6 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from celebvoices.matching import Gallery
-from celebvoices.neural.evidence import contested
 from numpy.typing import NDArray
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
@@ -24,10 +22,12 @@ from app.matching.one_show import as_decision, match_show
 from app.records import batches
 from app.segments import writing
 from app.segments.models import Segment, Tally
-from app.segments.writing import UNKNOWN, Decision
+from app.segments.writing import Decision
 from app.shows.models import Show
 from app.speakers.enrolment import rebuild_stale_models
 from app.storage import discard
+from celebvoices.matching import Gallery
+from celebvoices.neural.evidence import contested
 
 FEW_SHOWS = 20
 """So few are simply matched one by one, and their names come with all their scores."""
@@ -93,10 +93,7 @@ def _affected_rows(
 
 
 def _decide_rows(run: Run, roster: Roster, numbers: NDArray[np.intp], rows: Rows) -> None:
-    if roster.speakers:
-        decisions = list(map(as_decision, roster.matcher.decide(rows, roster.gallery)))
-    else:
-        decisions = [UNKNOWN] * len(rows)
+    decisions = map(as_decision, roster.matcher.decide(rows, roster.gallery))
     by_row = dict(zip(numbers.tolist(), decisions, strict=True))
     # Most are as they were. Finding the others first keeps the turn at writing short.
     with transaction() as session:

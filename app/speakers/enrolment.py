@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
 
-from celebvoices.description import SampleDescription
-from celebvoices.matching import Gallery
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -16,7 +14,9 @@ from app.matching.models import Archive
 from app.matching.state import note_change, require_model
 from app.speakers.models import Sample, Speaker
 from app.storage import remove, store, stored
+from celebvoices.description import SampleDescription
 from celebvoices.errors import MediaError, ModelMismatch, NotEnoughSpeech
+from celebvoices.matching import Gallery
 from celebvoices.media.decode import Audio, Block
 
 
@@ -111,7 +111,8 @@ def _build_model(run: Run, speaker_id: int, new: Mapping[int, SampleDescription]
             if speaker is None or files != _ready_files(session, speaker_id) or not queued >= set(new):
                 raise Outdated
             for sample in (sample for sample in speaker.samples if sample.id in samples):
-                if description := new.get(sample.id):
+                if sample.id in new:
+                    description = new[sample.id]
                     require_model(archive, description.engine, description.model)
                     sample.status, sample.description_file = "ready", new_files[sample.id]
                     sample.speech_ms, sample.dropped = (

@@ -7,18 +7,23 @@ that is the same person, and otherwise an id of its own: one more than its row's
 from collections import Counter
 
 import numpy as np
-from celebvoices.description import Description
-from celebvoices.neural.evidence import SAME_VOICE
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.database import transaction
-from app.matching.matrices import CENTRES
+from app.matching.matrices import CENTRES, Rows
 from app.shows.models import Analysis
+from celebvoices.arrays import Floats
+from celebvoices.description import Description
+from celebvoices.neural.evidence import SAME_VOICE
 
 SHORTEST_VOICE_MS = 3000
 SCALE = 254
 """No component of a centre, which has unit length, comes near a half."""
+
+
+def quantised(centres: Floats) -> Rows:
+    return np.asarray(np.rint(centres * SCALE).clip(-127, 127), np.int8)
 
 
 class Neighbours:
@@ -60,7 +65,7 @@ class Neighbours:
         if self._voices:
             self._search(session)
             known = [_voice_id(session, row) for row in self._rows.tolist()]
-            first = CENTRES.append(np.rint(self._centres * SCALE).clip(-127, 127).astype(np.int8))
+            first = CENTRES.append(quantised(self._centres))
             analysis.first_centre = first
             analysis.voices = [[voice, known[n] or first + n + 1] for n, voice in enumerate(self._voices)]
 

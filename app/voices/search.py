@@ -3,7 +3,6 @@
 from collections import Counter
 
 import numpy as np
-from celebvoices.neural.evidence import SAME_VOICE, evidence, similarity
 from numpy.typing import NDArray
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -20,6 +19,7 @@ from app.storage import discard
 from app.voices.models import VoiceSearch
 from app.voices.service import require_neural
 from celebvoices.errors import NotEnoughSpeech
+from celebvoices.neural.evidence import SAME_VOICE, evidence, similarity
 
 MOST_HITS = 200
 
@@ -42,7 +42,7 @@ def search_by_voice(run: Run, search_id: int) -> None:
         raise NotEnoughSpeech(f"{search.filename} has under a second of speech. Choose a longer clip.")
     theirs = [n for n, segment in enumerate(description.segments) if segment.voice == voice]
     roster = load_roster()
-    matches = roster.matcher.decide(evidence(description)[theirs], roster.gallery) if roster.speakers else []
+    matches = roster.matcher.decide(evidence(description)[theirs], roster.gallery)
     best = {
         d.speaker_id: d for d in sorted(map(as_decision, matches), key=lambda d: d.confidence) if d.speaker_id
     }
