@@ -13,7 +13,8 @@ from app.segments.writing import UNKNOWN, Decision, pieces_of, write_show
 from app.shows.files import load_description
 from app.shows.models import Show
 from celebvoices.description import Description
-from celebvoices.matching import Match
+from celebvoices.matching import Gallery, Match
+from celebvoices.neural.evidence import evidence
 
 
 def as_decision(match: Match) -> Decision:
@@ -26,24 +27,33 @@ def decide_pieces(roster: Roster, description: Description, pieces: Sequence[Pie
         return [UNKNOWN] * len(pieces)
     # A turn that reviews cut up is matched once, minding what was rejected for its longest piece.
     by_length = sorted(pieces, key=lambda piece: piece.end_ms - piece.start_ms)
-    rejected = {piece.position: piece.rejected for piece in by_length if piece.position is not None}
-    tables = roster.matcher.scores(description, roster.gallery)
-    matches = roster.matcher.judge(
-        description, tables, roster.gallery, {n: r for n, r in rejected.items() if r}
-    )
+    longest = {piece.position: piece for piece in by_length if piece.position is not None}
+    rejected = {position: piece.rejected for position, piece in longest.items() if piece.rejected}
+    matcher, gallery = roster.matcher, roster.gallery
+    if description.engine == "neural":
+        # The classic scores cost most and decide nothing, so only those who are heard get them.
+        matches = matcher.decide(evidence(description), gallery, rejected)
+        heard = {match.speaker for match in matches} | {p.review.speaker_id for p in pieces if p.review}
+        gallery = Gallery({speaker: model for speaker, model in roster.speakers.items() if speaker in heard})
+        tables = matcher.scores(description, gallery)
+    else:
+        tables = matcher.scores(description, gallery)
+        matches = matcher.judge(description, tables, gallery, rejected)
 
-    def decision(piece: Piece) -> Decision:
-        if piece.position is None:
+    def decide(piece: Piece) -> Decision:
+        if piece.position is None or not description.seconds[piece.position]:
             return UNKNOWN
-        if piece.review and (speaker_id := piece.review.speaker_id) and speaker_id in roster.speakers:
-            cell = piece.position, roster.gallery.ids.index(speaker_id)
-            scores = {name: round(float(table[cell]), 3) for name, table in tables.items()}
-            return Decision(
-                speaker_id, "confirmed", 1.0, scores if description.seconds[piece.position] else {}
-            )
-        return as_decision(matches[piece.position])
+        decision = as_decision(matches[piece.position])
+        if piece.review and piece.review.speaker_id:
+            decision = Decision(piece.review.speaker_id, "confirmed", 1.0)
+        if decision.speaker_id is None or decision.speaker_id not in roster.speakers:
+            return decision
+        cell = piece.position, gallery.ids.index(decision.speaker_id)
+        return decision._replace(
+            scores={name: round(float(table[cell]), 3) for name, table in tables.items()}
+        )
 
-    return list(map(decision, pieces))
+    return list(map(decide, pieces))
 
 
 def require_same_reviews(
