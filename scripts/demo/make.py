@@ -52,9 +52,19 @@ def speak(name: str, text: str) -> Sound:
     else:
         spoken = ffmpeg("-f", "lavfi", "-i", f"flite=voice={voice}:text='{text}'", *RAW, "-")
         sound = np.frombuffer(spoken, np.float32)
+    if pitch := SCRIPT["people"][name].get("pitch"):
+        sound = filtered(sound, f"asetrate={RATE * pitch:.0f},aresample={RATE},atempo={1 / pitch}")
     sound = sound * (0.07 / sound.std())
     loud = np.flatnonzero(np.abs(sound) > 0.02)
     return sound[loud[0] : loud[-1]]
+
+
+def filtered(sound: Sound, filters: str) -> Sound:
+    return np.frombuffer(ffmpeg(*RAW, "-i", "-", "-af", filters, *RAW, "-", feed=sound.tobytes()), np.float32)
+
+
+def fit(sound: Sound, seconds: float) -> Sound:
+    return filtered(sound, f"atempo={len(sound) / RATE / seconds},apad,atrim=0:{seconds}")
 
 
 def jingle() -> Sound:
@@ -102,9 +112,9 @@ def write_video(sound: Sound, turns: list[Turn], headline: str, path: Path) -> N
 
 def write_show(show: dict[str, Any]) -> None:
     parts, turns = [jingle(), silence(0.4)], []
-    for name, text in show["turns"]:
+    for name, seconds, text in show["turns"]:
         start = sum(map(len, parts)) / RATE
-        parts += [speech := speak(name, text), silence(0.7)]
+        parts += [speech := fit(speak(name, text), seconds), silence(0.7)]
         turns.append((name, start, start + len(speech) / RATE))
     path = SUITE / "shows" / show["file"]
     if "headline" in show:
