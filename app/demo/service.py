@@ -9,7 +9,8 @@ from sqlalchemy import select
 
 from app.database import now, transaction
 from app.demo import SUITE
-from app.imports.speakers import SpeakerFiles, enrol, find_speakers
+from app.imports.folders import SpeakerFiles, find_speakers
+from app.imports.speakers import enrol
 from app.settings import get_settings
 from app.shows.models import Show
 from app.shows.service import accept_show

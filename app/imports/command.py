@@ -16,11 +16,11 @@ from app.errors import Invalid
 from app.formatting import plural
 from app.imports.conventions import Conventions
 from app.imports.dates import DateOrder
-from app.imports.folders import name_of
+from app.imports.folders import find_speakers, name_of
 from app.imports.listing import Listing
 from app.imports.plan import Plan, plan_import
 from app.imports.service import import_recording
-from app.imports.speakers import enrol, find_speakers
+from app.imports.speakers import enrol
 from app.migrate import migrate
 from app.settings import get_settings
 from app.shows.channels import list_channels
@@ -61,8 +61,10 @@ class ImportCommand:
                 f"There is no recording in {name_of(folder)}. Give each speaker a folder of samples."
             )
         for number, (name, files) in enumerate(speakers.items(), 1):
+            for path in files.skipped:
+                self._say(f"Warning: {name}: {name_of(path)} is not a recording with sound.", "yellow")
             with self._carrying_on(name):
-                if not self.dry_run:
+                if files.samples and not self.dry_run:
                     enrol(name, files)
                 self._say(f"[{number}/{len(speakers)}] {name}: {plural(len(files.samples), 'sample')}")
 

@@ -1,12 +1,14 @@
-"""Which files of a folder are recordings."""
+"""Which files of a folder are recordings, and whose samples they are."""
 
 import os
 import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from app.settings import get_settings
-from app.uploads.receiving import display_name
 from celebvoices.errors import MediaError
 from celebvoices.media.probe import probe
 
@@ -15,6 +17,7 @@ _MEDIA = re.compile(
     r"|vob|wav|webm|wm[av]|wtv)",
     re.IGNORECASE,
 )
+_PICTURES = {".jpg", ".jpeg", ".png", ".webp"}
 _UNFINISHED = {".part", ".partial", ".filepart", ".crdownload", ".tmp"}
 
 
@@ -37,9 +40,36 @@ def is_recording(path: Path) -> bool:
 
 
 def name_of(path: Path) -> str:
-    return display_name(os.fsencode(path.name).decode(errors="replace").replace("\\", " "))
+    return printable_name(os.fsencode(path.name).decode(errors="replace"))
+
+
+def printable_name(name: str) -> str:
+    """A file's name, fit to store and show. It never becomes part of a path."""
+    return unicodedata.normalize("NFC", re.sub(r"[\x00-\x1f\x7f]", " ", name).strip())[-255:] or "unnamed"
 
 
 def stamp_of(path: Path) -> str:
     status = path.stat()
     return f"{status.st_size} {status.st_mtime_ns}"
+
+
+@dataclass
+class SpeakerFiles:
+    samples: list[Path] = field(default_factory=list)
+    photo: Path | None = None
+    skipped: list[Path] = field(default_factory=list)
+
+
+def find_speakers(folder: Path) -> dict[str, SpeakerFiles]:
+    """Each subfolder is a speaker, and so is each recording that lies beside them."""
+    found: dict[str, SpeakerFiles] = defaultdict(SpeakerFiles)
+    for path in files_in(folder):
+        first, *inner = path.relative_to(folder).parts
+        files = found[name_of(Path(first if inner else path.stem))]
+        if path.suffix.lower() in _PICTURES:
+            files.photo = files.photo or path
+        elif is_recording(path):
+            files.samples.append(path)
+        elif inner:
+            files.skipped.append(path)
+    return {name: files for name, files in found.items() if files.samples or files.skipped}

@@ -5,7 +5,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
-from app.imports.speakers import find_speakers
+from app.imports.folders import find_speakers
 from app.settings import get_settings
 from celebvoices.description import Description, SampleDescription
 from celebvoices.engine import Engine
@@ -58,7 +58,8 @@ class Desk:
         described: dict[str, list[SampleDescription]] = {}
         with progress_bars() as bars:
             for name, files in bars.track(find_speakers(folder).items(), description="Enrolling"):
-                if samples := [sample for path in files.samples if (sample := self._describe_sample(path))]:
+                paths = files.samples + files.skipped
+                if samples := [sample for path in paths if (sample := self._describe_sample(path))]:
                     described[name] = samples
                 else:
                     console.print(f"Warning: {name} has no usable sample, and is not looked for.")

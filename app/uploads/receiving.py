@@ -1,7 +1,6 @@
 """What both ways of uploading share: the size limit, the file's name, and reading a body in pieces."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 
 from fastapi import Request
@@ -9,6 +8,7 @@ from starlette.concurrency import run_in_threadpool
 
 from app.disk import require_space
 from app.errors import TooLarge
+from app.imports.folders import printable_name
 from celebvoices.media import limits
 
 _PIECE_BYTES = 2**20
@@ -20,9 +20,8 @@ def check_size(size_bytes: int) -> None:
 
 
 def display_name(filename: str) -> str:
-    """A client's name for a file, fit to store and show. It never becomes part of a path."""
-    name = re.sub(r"[\x00-\x1f\x7f]", " ", re.split(r"[/\\]", filename)[-1]).strip()
-    return unicodedata.normalize("NFC", name)[-255:] or "upload"
+    """A client's name for a file, without the folders that some send."""
+    return printable_name(re.split(r"[/\\]", filename)[-1])
 
 
 async def read_body(request: Request, write: Callable[[bytes], object]) -> None:
