@@ -58,7 +58,7 @@ class Child:
                     env=os.environ | {lifeline.VARIABLE: str(theirs.fileno())},
                     pass_fds=[theirs.fileno(), *self.descriptors],
                     stdin=subprocess.DEVNULL,
-                    start_new_session=True,
+                    process_group=0,
                 )
             if trouble := self._watch(process, ours, stopping):
                 log.warning("`%s` %s; starting it again", " ".join(self.command), trouble)
