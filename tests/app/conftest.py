@@ -1,0 +1,96 @@
+"""An archive driven through its API, on the synthetic recordings and the real engine."""
+
+import hashlib
+
+import pytest
+
+from app.demo import SUITE
+
+NEWS, RADIO = SUITE / "shows/evening-news.mp4", SUITE / "shows/morning-radio.opus"
+_heard = {}
+
+
+class Desk:
+    """What a user does, a line each. `work()` stands for the workers."""
+
+    news, radio = NEWS, RADIO
+
+    def __init__(self, client, run_jobs):
+        self.client, self._run_jobs = client, run_jobs
+
+    def call(self, method, path, status=None, **request):
+        response = self.client.request(method, f"/api/v1{path}", **request)
+        assert response.status_code == status if status else response.is_success, response.text
+        return response.json() if response.content else None
+
+    def get(self, path, **params):
+        return self.call("GET", path, params=params)
+
+    def items(self, path, **params):
+        return self.get(path, **params)["items"]
+
+    def refusal(self, method, path, status, **request):
+        return self.call(method, path, status, **request)["error"]["message"]
+
+    def work(self):
+        return self._run_jobs("samples", "analysis", "matching")
+
+    def sample(self, speaker_id, path):
+        return self.call(
+            "POST", f"/speakers/{speaker_id}/samples", 202, files={"file": (path.name, path.read_bytes())}
+        )["id"]
+
+    def enrol(self, first_name, as_name=None, samples=(1, 2)):
+        [folder] = (SUITE / "speakers").glob(f"{first_name} *")
+        speaker_id = self.call("POST", "/speakers", 201, json={"name": as_name or folder.name})["id"]
+        for n in samples:
+            self.sample(speaker_id, folder / f"sample-{n}.opus")
+        return speaker_id
+
+    def upload(self, path=RADIO, **fields):
+        return self.call("POST", "/shows", 202, files={"file": (path.name, path.read_bytes())}, data=fields)[
+            "id"
+        ]
+
+    def timeline(self, show_id):
+        return self.items(f"/shows/{show_id}/segments")
+
+    def at(self, show_id, second):
+        return next(s for s in self.timeline(show_id) if s["start"] <= second < s["end"])
+
+    def review(self, segment, speaker_id, **times):
+        return self.call("PUT", f"/segments/{segment['id']}/review", json={"speaker_id": speaker_id, **times})
+
+
+def _remembering(describe):
+    """The same sound gives the same description, so the networks hear each recording once a test run."""
+
+    def remembered(engine, blocks, **options):
+        blocks = list(blocks)
+        key = (
+            describe.__name__,
+            engine.model,
+            hashlib.sha256(b"".join(b.tobytes() for b in blocks)).digest(),
+        )
+        if key not in _heard:
+            _heard[key] = describe(engine, blocks, **options)
+        return _heard[key]
+
+    return remembered
+
+
+@pytest.fixture
+def desk(client, run_jobs, configure, monkeypatch):
+    """On the classic engine, which needs nothing from ../shared."""
+    from celebvoices.engine import Engine
+
+    configure(engine="classic")
+    for name in ("analyse", "describe_sample"):
+        monkeypatch.setattr(Engine, name, _remembering(getattr(Engine, name)))
+    return Desk(client, run_jobs)
+
+
+@pytest.fixture
+def neural(desk, configure, shared):
+    configure(engine="neural", models=shared / "models")
+    return desk

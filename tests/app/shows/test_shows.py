@@ -1,0 +1,168 @@
+import hashlib
+import shutil
+import wave
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import func, select, update
+
+from app.database import now, transaction
+from app.settings import get_settings
+from app.shows.jobs import apply_retention
+from app.shows.models import Analysis, Show
+from app.shows.service import accept_show
+from celebvoices.errors import NetworkMissing
+from celebvoices.media.process import run, source
+
+
+def files(*folders):
+    return [
+        path for folder in folders for path in (get_settings().data / folder).rglob("*") if path.is_file()
+    ]
+
+
+def test_ready_includes_samples_whose_own_jobs_have_not_run(desk, run_jobs):
+    bruno = desk.enrol("Bruno")
+    show = desk.upload(title="Bom dia", channel="Antena 1", aired_at="2011-04-04T08:00+01:00")
+    assert desk.get(f"/shows/{show}")["status"] == "queued"
+    assert run_jobs("analysis") == []
+    ready = desk.get(f"/shows/{show}")
+    assert (ready["status"], ready["progress"], ready["error"], ready["has_video"]) == (
+        "ready",
+        1,
+        None,
+        False,
+    )
+    [segment] = desk.items(f"/speakers/{bruno}/segments")
+    assert (segment["start"], segment["end"]) == pytest.approx((20.4, 28.4), abs=0.6)
+    assert segment["aired_at"].startswith("2011-04-04T07:00:2")
+    assert {"gmm_ubm", "svm_gsv", "combined"} <= set(segment["scores"])
+
+
+@pytest.mark.parametrize(("content", "cause"), [(b"", "empty"), (b"Dear editor," * 99, "not")])
+def test_a_file_that_is_no_media_fails_with_its_cause(desk, tmp_path, content, cause):
+    (path := tmp_path / "news.mp4").write_bytes(content)
+    show = desk.upload(path)
+    desk.work()
+    failed = desk.get(f"/shows/{show}")
+    assert failed["status"] == "failed"
+    assert failed["error"].startswith("news.mp4: ") and cause in failed["error"]
+    assert [show["id"] for show in desk.items("/shows", status="failed")] == [show]
+
+
+def test_silence_says_so_as_a_show_and_fails_as_a_sample(desk, tmp_path):
+    with wave.open(str(path := tmp_path / "quiet.wav"), "wb") as file:
+        file.setparams((1, 2, 16000, 0, "NONE", ""))
+        file.writeframes(bytes(16000 * 2 * 5))
+    sample, show = desk.sample(desk.enrol("Ada", samples=[]), path), desk.upload(path)
+    desk.work()
+    assert desk.get(f"/shows/{show}")["notes"] == ["No speech was found in this show."]
+    assert desk.get(f"/shows/{show}")["status"] == "ready"
+    assert desk.get(f"/samples/{sample}")["status"] == "failed"
+    assert "speech" in desk.get(f"/samples/{sample}")["error"]
+
+
+def test_shows_wait_for_a_missing_network(desk, monkeypatch):
+    def refuse():
+        raise NetworkMissing("Put model.onnx in the models folder.")
+
+    monkeypatch.setattr("app.shows.analysis.load_engine", refuse)
+    show = desk.upload()
+    assert desk.work() == []
+    waiting = desk.get(f"/shows/{show}")
+    assert waiting["status"] == "queued"
+    assert "Put model.onnx in the models folder." in waiting["waiting_for"]
+
+
+def test_a_duplicate_is_one_show_and_a_repeat_counts_again(desk, session):
+    bruno = desk.enrol("Bruno")
+    first = desk.upload(channel="RTP1", aired_at="2024-10-27T01:30+01:00")
+    assert desk.upload(channel="rtp1", aired_at="2024-10-27T00:30Z", zone="Europe/Lisbon") == first
+    repeat = desk.upload(channel="rtp1", aired_at="2024-10-28T20:00Z")
+    desk.work()
+    assert [s["show_id"] for s in desk.items(f"/speakers/{bruno}/segments")] == [repeat, first]
+    assert desk.items("/channels") == ["RTP1"]
+    assert session.scalar(select(func.count()).select_from(Analysis)) == 1
+    assert len(files("shows", "descriptions")) == 2
+
+    desk.call("DELETE", f"/shows/{first}", 204)
+    assert len(files("shows", "descriptions")) == 2
+    assert desk.get(f"/speakers/{bruno}")["show_count"] == 1
+    desk.call("DELETE", f"/shows/{repeat}", 204)
+    assert files("shows", "descriptions") == []
+    assert desk.get(f"/speakers/{bruno}")["seconds"] == 0
+
+
+@pytest.mark.parametrize(
+    ("aired_at", "cause"),
+    [
+        ("04/05/2011", "write the time as"),
+        ("2024-10-27T01:30", "came twice"),
+        ("2024-03-31 01:30", "never came"),
+    ],
+)
+def test_a_doubtful_air_time_is_refused(desk, aired_at, cause):
+    request = {"files": {"file": ("a.mp4", b"x")}, "data": {"aired_at": aired_at, "zone": "Europe/Lisbon"}}
+    assert cause in desk.refusal("POST", "/shows", 422, **request)
+    assert files("shows") == []
+
+
+def test_editing_a_show_moves_its_segments(desk):
+    bruno, show = desk.enrol("Bruno"), desk.upload()
+    desk.work()
+    changes = {
+        "title": "Notícias",
+        "channel": "SIC",
+        "aired_at": "2011-04-04T23:59:50",
+        "zone": "Europe/Lisbon",
+    }
+    assert desk.call("PATCH", f"/shows/{show}", json=changes)["aired_at"] == "2011-04-04T22:59:50Z"
+    path = f"/speakers/{bruno}/segments"
+    assert len(desk.items(path, channel="sic", zone="Europe/Lisbon", **{"from": "2011-04-05"})) == 1
+    assert desk.items(path, zone="Europe/Lisbon", to="2011-04-04") == []
+    assert desk.get(f"/speakers/{bruno}")["last_heard_at"] == "2011-04-04T22:59:50Z"
+    assert len(desk.items("/shows", q="NOTICIAS")) == 1
+
+
+def test_an_imported_original_is_never_deleted(desk, tmp_path, configure):
+    original = shutil.copy(desk.radio, tmp_path / "radio.opus")
+    sha256 = hashlib.sha256(original.read_bytes()).hexdigest()
+    with transaction() as session:
+        show, _ = accept_show(session, original, filename=original.name, sha256=sha256, in_place=True)
+    desk.work()
+    assert desk.get(f"/shows/{show.id}")["status"] == "ready"
+    desk.call("DELETE", f"/shows/{show.id}", 204)
+    assert original.exists()
+
+
+def test_retention_removes_media_and_keeps_segments(desk, configure, run_jobs):
+    show = desk.upload()
+    run_jobs()
+    before = desk.timeline(show)
+    with transaction() as session:
+        session.execute(update(Show).values(ready_at=now() - timedelta(days=31)))
+    apply_retention()
+    assert len(files("shows", "playback")) == 2
+    configure(retention_days=30)
+    apply_retention()
+    assert files("shows", "playback") == []
+    assert desk.timeline(show) == before
+    assert "retention" in desk.refusal("POST", f"/shows/{show}/analysis", 410)
+    assert desk.upload() == show
+    assert desk.get(f"/shows/{show}")["media_url"]
+
+
+def test_another_track_can_be_chosen(desk, tmp_path):
+    tracks = source(desk.radio)["a"], source(desk.news, t=12)["a"]
+    run(tracks[0].output(tracks[1], str(path := tmp_path / "two.mkv"), acodec="flac"), failure="No file")
+    show = desk.upload(path)
+    desk.work()
+    first, gone = desk.get(f"/shows/{show}"), desk.at(show, 25)
+    assert (first["track"], [track["number"] for track in first["live_tracks"]]) == (1, [1, 2])
+    assert "no audio track 3" in desk.refusal("POST", f"/shows/{show}/analysis", 422, json={"track": 3})
+    assert desk.call("POST", f"/shows/{show}/analysis", 202, json={"track": 2})["status"] == "queued"
+    earlier = desk.at(show, 6)
+    desk.work()
+    assert desk.get(f"/shows/{show}")["track"] == 2
+    assert desk.get(f"/segments/{earlier['id']}") == desk.at(show, 6)
+    assert "no longer has speech" in desk.refusal("GET", f"/segments/{gone['id']}", 410)

@@ -1,0 +1,102 @@
+import pytest
+
+from app.demo import SUITE
+from app.settings import get_settings
+
+
+def files(*folders):
+    return [path for folder in folders for path in (get_settings().data / folder).glob("*")]
+
+
+def test_search_ignores_case_accents_and_order(desk):
+    for name in ["José Sócrates", "António Costa", "Lech Wałęsa", "100% Zé"]:
+        desk.call("POST", "/speakers", 201, json={"name": name})
+    for words, found in [("socrates JOSE", 1), ("ANTÓNIO", 1), ("walesa", 1), ("%", 1), ("s", 3), ("_", 0)]:
+        assert len(desk.items("/speakers", q=words)) == found, words
+
+
+def test_a_speaker_is_in_one_group_at_a_time(desk):
+    spells = [{"group": "PS", "last_day": "2011-06-20"}, {"group": "Livre", "first_day": "2011-06-21"}]
+    speaker = desk.call("POST", "/speakers", json={"name": "Zé", "role": "MP", "memberships": spells})
+    desk.call("POST", "/speakers", json={"name": "Ana", "memberships": [{"group": "ps"}]})
+    livre, ps = desk.items("/groups")
+    assert [len(desk.items("/speakers", group_id=group["id"])) for group in (livre, ps)] == [1, 2]
+    spells[1]["first_day"] = "2011-06-20"
+    assert "overlap" in desk.refusal("PATCH", f"/speakers/{speaker['id']}", 422, json={"memberships": spells})
+    edited = desk.call("PATCH", f"/speakers/{speaker['id']}", json={"role": None})
+    assert edited == speaker | {"role": None}
+
+
+def test_a_photo_is_a_picture_or_a_frame_of_the_speakers_own(desk, run_jobs):
+    bruno, show = desk.enrol("Bruno"), desk.upload(desk.news)
+    run_jobs()
+    path = f"/speakers/{bruno}/photo"
+    assert "not a picture" in desk.refusal("PUT", path, 422, files={"file": ("a.jpg", b"<svg/>")})
+    first = desk.call("PUT", path, files={"file": (SUITE / "photos/Bruno Figment.jpg").read_bytes()})[
+        "photo_url"
+    ]
+    assert "not one of" in desk.refusal(
+        "PUT", f"{path}/frame", 422, json={"segment_id": desk.at(show, 6)["id"]}
+    )
+    second = desk.call("PUT", f"{path}/frame", json={"segment_id": desk.at(show, 20)["id"]})["photo_url"]
+    assert first != second and len(files("photos")) == 1
+    assert desk.client.get(second).headers["content-type"] == "image/jpeg"
+
+
+def test_deleting_a_speaker_erases_their_files_at_once(desk):
+    bruno, show = desk.enrol("Bruno"), desk.upload()
+    desk.work()
+    desk.review(segment := desk.at(show, 24), bruno)
+    desk.call("DELETE", f"/speakers/{bruno}", 204)
+    assert files("samples", "models") == []
+    assert desk.get(f"/segments/{segment['id']}")["status"] == "unknown"
+    assert desk.work() == []
+
+
+def test_deleting_the_last_sample_takes_the_names_back(desk):
+    bruno, _ = desk.enrol("Bruno"), desk.upload()
+    desk.work()
+    counts = []
+    for sample in desk.items(f"/speakers/{bruno}/samples"):
+        desk.call("DELETE", f"/samples/{sample['id']}", 204)
+        assert desk.work() == []
+        counts.append(len(desk.items(f"/speakers/{bruno}/segments", status="named,suggested")))
+    assert counts == [1, 0]
+    assert files("samples", "models") == []
+
+
+@pytest.mark.parametrize("erase", [False, True])
+def test_erased_descriptions_do_not_find_the_voice_again(neural, erase):
+    bruno, cora, _ = neural.enrol("Bruno"), neural.enrol("Cora"), neural.upload()
+    neural.work()
+    neural.call("DELETE", f"/speakers/{bruno}", 204, params={"erase_descriptions": erase})
+    again = neural.enrol("Bruno")
+    assert neural.work() == []
+    assert [neural.get(f"/speakers/{speaker}")["segment_count"] for speaker in (again, cora)] == [
+        not erase,
+        1,
+    ]
+
+
+def test_merging_brings_samples_segments_and_reviews_together(neural):
+    one, other = neural.enrol("Bruno", samples=[1]), neural.enrol("Bruno", "B. Figment", samples=[2])
+    show = neural.upload(neural.news)
+    neural.work()
+    assert "Bruno Figment" in neural.items(f"/speakers/{other}/samples")[0]["notes"][0]
+    neural.review(neural.at(show, 20), other)
+    neural.call("POST", f"/speakers/{one}/merge", json={"source_id": other})
+    assert neural.work() == []
+    assert [s["status"] for s in neural.items(f"/speakers/{one}/segments")] == ["confirmed", "named"]
+    assert [sample["notes"] for sample in neural.items(f"/speakers/{one}/samples")] == [[], []]
+    neural.call("GET", f"/speakers/{other}", 404)
+
+
+def test_a_sample_of_somebody_else_is_flagged(neural):
+    bruno = neural.enrol("Bruno")
+    neural.sample(bruno, SUITE / "speakers/Cora Mirage/sample-1.opus")
+    neural.work()
+    assert [sample["unlike_own"] for sample in neural.items(f"/speakers/{bruno}/samples")] == [
+        False,
+        False,
+        True,
+    ]
