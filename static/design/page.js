@@ -88,9 +88,8 @@ document.addEventListener("htmx:responseError", async ({ detail }) => {
 onKeys({ "/": () => document.querySelector("input[type=search]")?.focus() });
 
 on("change", ".dropzone", (zone) => {
-  const [label, input] = zone.querySelectorAll("strong, input");
-  label.dataset.prompt ??= label.textContent;
-  label.textContent = [...input.files].map((file) => file.name).join(", ") || label.dataset.prompt;
+  const names = [...zone.querySelector("input").files].map((file) => Object.assign(document.createElement("span"), { textContent: file.name }));
+  zone.querySelector(".chosen").replaceChildren(...names);
 });
 
 on("focusin", "[list=zones]", ({ list }) => {

@@ -1,9 +1,10 @@
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.newsroom import LISTENER, ZONE, Newsroom
+from tests.browser.newsroom import ZONE, Newsroom
 
 PATIENCE_MS = 180_000
 
@@ -32,7 +33,7 @@ def open_page(chromium):
         contexts.append(chromium.new_context(base_url=server.url, timezone_id=ZONE, **options))
         contexts[-1].set_default_timeout(PATIENCE_MS)
         page = contexts[-1].new_page()
-        page.add_init_script(LISTENER)
+        page.add_init_script(path=Path(__file__).with_name("pacing.js"))
         page.on("pageerror", lambda error: errors.append(f"{page.url}: {error}"))
         page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
         return page

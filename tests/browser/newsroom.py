@@ -18,9 +18,6 @@ NAMES = {"Reader 908": AWKWARD, "Reader 260": "António Sócrates"} | {
 # The two shows have the same presenter, who is not enrolled.
 SHOWS = {"studio-1": ("One", 310), "studio-4": ("Two", 290)}
 PRESENTER = "stranger-ls-4507"
-# Notes where the player is while it plays, so that a slow test cannot miss a short stretch.
-LISTENER = """window.heard = [];
-addEventListener("timeupdate", ({target}) => target.paused || heard.push(target.currentTime), true)"""
 
 
 def days_ago(days):

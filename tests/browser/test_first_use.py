@@ -47,6 +47,7 @@ def test_a_newcomer_is_led_to_a_result_and_told_of_failures(start_server, open_p
         expect(page.get_by_role("link", name="1 show failed")).to_be_visible()
         page.get_by_role("link", name="Samples").click()
         expect(page.get_by_role("listitem").first).to_contain_text("of usable speech")
+        page.wait_for_load_state()
         page.get_by_label("more samples").set_input_files(notes)
         expect(page.locator("#samples .bad, [data-problem]:visible").first).to_contain_text("audio")
         speaker = page.url.removesuffix("/samples")
