@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from time import monotonic
 
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
@@ -12,6 +13,9 @@ from app.segments.schemas import SegmentFilter
 from app.segments.service import list_segments
 from app.shows.service import status_counts
 from app.speakers.models import Sample
+
+# The worker that starts with the service takes a moment to report, and is not missing until then.
+_WORKER_EXPECTED_AT = monotonic() + 30
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ def measure_coverage(session: Session) -> Coverage:
         outdated=outdated_shows(session),
         matching=matching_state(session),
         is_enrolling=bool(session.scalar(select(exists().where(Sample.status == "queued")))),
-        has_worker=bool(live_workers(session)),
+        has_worker=monotonic() < _WORKER_EXPECTED_AT or bool(live_workers(session)),
     )
 
 

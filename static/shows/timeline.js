@@ -14,7 +14,7 @@ export class Timeline {
 
   constructor(root, listener) {
     Object.assign(this, { root, listener });
-    for (const name of ["scroller", "sheet", "ruler", "overlay", "playhead", "selection", "everyone"]) {
+    for (const name of ["scroller", "sheet", "ruler", "overlay", "playhead", "selection", "handles", "everyone"]) {
       this[name] = root.querySelector(`.timeline-${name}`);
     }
     this.scroller.addEventListener("scroll", () => this.drawRuler());
@@ -69,13 +69,15 @@ export class Timeline {
   select(start, end, segment) {
     this.deselect();
     this.range = { start, end };
-    this.selection.hidden = false;
-    this.place(this.selection, start, end);
+    for (const outline of [this.selection, this.handles]) {
+      outline.hidden = false;
+      this.place(outline, start, end);
+    }
     this.blocks.get(segment?.id)?.setAttribute("aria-current", "true");
   }
 
   deselect() {
-    this.selection.hidden = true;
+    this.selection.hidden = this.handles.hidden = true;
     this.sheet.querySelector("[aria-current]")?.removeAttribute("aria-current");
   }
 

@@ -40,7 +40,7 @@ on("submit", "#picker form", (form, event) => {
     if (list?.dataset.query === form.elements.q.value.trim().normalize()) list.querySelector("button")?.click();
     else if (form.closest("dialog").open) setTimeout(takeFirst, 50);
   };
-  takeFirst();
+  if (form.elements.q.value.trim()) takeFirst();
 });
 
 on("keydown", "#picker", (dialog, event) => {

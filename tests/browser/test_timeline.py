@@ -48,11 +48,14 @@ def test_a_missed_turn_is_added_by_dragging_along_a_lane(page, newsroom, show):
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"] * 8 / seconds, box["y"] + 10, steps=3)
     page.mouse.up()
+    page.locator("[data-edge=end]").drag_to(
+        ruler, target_position={"x": box["width"] * 12 / seconds, "y": 10}
+    )
     page.get_by_role("button", name="Add as a turn").click()
     pick(page, "6930")
     expect(page.get_by_text("Confirmed by owner")).to_be_visible()
     added = newsroom.items(f"{show}/segments", status="confirmed")[0]
-    assert (added["start"], added["end"]) == pytest.approx((2, 8), abs=0.5)
+    assert (added["start"], added["end"]) == pytest.approx((2, 12), abs=0.5)
     assert added["speaker_name"] == "Reader 6930"
     page.get_by_role("button", name="Undo review").click()
     expect(page.get_by_role("button", name="Add a missed turn")).to_be_visible()
