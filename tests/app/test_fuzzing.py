@@ -6,6 +6,7 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 
 EXAMPLES = int(os.environ.get("TEST_FUZZ_EXAMPLES", 4))
+schemathesis.serializer.alias("application/offset+octet-stream", "application/octet-stream")
 
 
 def test_no_request_is_a_server_error(demo_archive, application, client):

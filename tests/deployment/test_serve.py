@@ -1,4 +1,5 @@
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -7,6 +8,8 @@ import httpx
 import psutil
 import pytest
 
+from celebvoices.networks import SEGMENTATION, fetch
+from tests.main_job import SHOW, ended, upload
 from tests.processes import COMMAND, all_ended, wait_until
 
 
@@ -33,6 +36,27 @@ def test_the_first_start_prints_a_link_and_a_second_on_its_port_says_why_not(sta
 
         del server.env["CELEBVOICES_PORT"]
         assert server.sign_in_link().startswith(f"{server.url}/login/")
+
+
+def test_shows_wait_for_a_missing_network_and_then_go_on(start_server, tmp_path, monkeypatch):
+    network = fetch(SEGMENTATION, None)
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
+    with start_server(models=tmp_path) as server:
+        wait_until(lambda: f"{SEGMENTATION.file_name} in {tmp_path}" in server.log)
+        show_id = upload(server.api, "/api/v1/shows", SHOW)
+        wait_until(lambda: "Shows are waiting" in server.api.get("/shows").text)
+        assert server.api.get(f"/api/v1/shows/{show_id}").json()["status"] == "queued"
+        shutil.copy(network, tmp_path / "arriving")
+        (tmp_path / "arriving").rename(tmp_path / SEGMENTATION.file_name)
+        assert wait_until(lambda: ended(server.api, show_id))["status"] == "ready"
+
+
+def test_the_demo_leaves_the_real_archive_alone(start_server):
+    with start_server("--demo", "--no-worker") as server:
+        wait_until(lambda: server.api.get("/api/v1/shows").json()["items"])
+        assert "scripts/run serve" in server.api.get("/").text
+        assert [path.name for path in server.data.parent.iterdir()] == ["demo"]
 
 
 def test_a_wrong_setting_is_named():
