@@ -2,7 +2,7 @@ from fastapi import APIRouter, Request, Response
 from sqlalchemy import func, select
 
 from app.dependencies import SessionDep, ZoneDep
-from app.home.service import latest_appearances, measure_coverage
+from app.home.service import CoverageDep, latest_appearances
 from app.paging import Paging
 from app.segments.service import suggested_count
 from app.shows.schemas import ShowFilter
@@ -15,14 +15,14 @@ router = APIRouter()
 
 
 @router.get("/")
-def home(request: Request, session: SessionDep, zone: ZoneDep) -> Response:
+def home(request: Request, session: SessionDep, coverage: CoverageDep, zone: ZoneDep) -> Response:
     totals = select(func.count(), func.count(Speaker.model_file), func.sum(Speaker.speech_ms))
     speakers, enrolled, speech_ms = session.execute(totals).one()
     shows = list_shows(session, ShowFilter(), Paging(limit=5), zone).items
     return render(
         request,
         "home/home.html",
-        coverage=measure_coverage(session),
+        coverage=coverage,
         speakers=speakers,
         enrolled=enrolled,
         speech_ms=speech_ms or 0,

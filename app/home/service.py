@@ -1,9 +1,12 @@
 from dataclasses import dataclass
 from time import monotonic
+from typing import Annotated
 
+from fastapi import Depends
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
+from app.dependencies import SessionDep
 from app.jobs.sweeper import live_workers
 from app.matching.state import MatchingState, matching_state
 from app.matching.upgrade import outdated_shows
@@ -43,7 +46,9 @@ class Coverage:
         return not (self.is_working or self.failed or self.outdated)
 
 
-def measure_coverage(session: Session) -> Coverage:
+def measure_coverage(session: SessionDep) -> Coverage:
+    # In the order in which work is handed on, so that none slips between two of these reads.
+    is_enrolling = bool(session.scalar(select(exists().where(Sample.status == "queued"))))
     counts = status_counts(session)
     return Coverage(
         ready=counts["ready"],
@@ -51,9 +56,14 @@ def measure_coverage(session: Session) -> Coverage:
         pending=counts["queued"] + counts["analysing"],
         outdated=outdated_shows(session),
         matching=matching_state(session),
-        is_enrolling=bool(session.scalar(select(exists().where(Sample.status == "queued")))),
+        is_enrolling=is_enrolling,
         has_worker=monotonic() < _WORKER_EXPECTED_AT or bool(live_workers(session)),
     )
+
+
+# Measured before the route reads any result: the other way round, a job that ended in between would leave
+# a page that lacks its results and yet calls itself complete.
+CoverageDep = Annotated[Coverage, Depends(measure_coverage)]
 
 
 def latest_appearances(session: Session, count: int = 8) -> list[Segment]:

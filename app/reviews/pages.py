@@ -4,7 +4,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from app.dependencies import SessionDep, ZoneDep
-from app.home.service import measure_coverage
+from app.home.service import CoverageDep
 from app.paging import PagingDep
 from app.records import fetch
 from app.reviews.precision import FEWEST_REVIEWS, TARGET_PRECISION, measure_precision
@@ -23,6 +23,7 @@ def queue(
     request: Request,
     wanted: Annotated[ArchiveFilter, Query()],
     session: SessionDep,
+    coverage: CoverageDep,
     paging: PagingDep,
     zone: ZoneDep,
 ) -> Response:
@@ -37,7 +38,7 @@ def queue(
         speaker=fetch(session, Speaker, wanted.speaker_id) if wanted.speaker_id else None,
         show=fetch(session, Show, wanted.show_id) if wanted.show_id else None,
         suggested=suggested_count(session),
-        coverage=measure_coverage(session),
+        coverage=coverage,
     )
 
 

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from app.access import editor_only
 from app.dependencies import SessionDep, ZoneDep
-from app.home.service import measure_coverage
+from app.home.service import CoverageDep
 from app.paging import PagingDep
 from app.records import fetch
 from app.schemas import Id
@@ -25,6 +25,7 @@ def shows(
     request: Request,
     wanted: Annotated[ShowFilter, Query()],
     session: SessionDep,
+    coverage: CoverageDep,
     paging: PagingDep,
     zone: ZoneDep,
 ) -> Response:
@@ -36,7 +37,7 @@ def shows(
         states=with_progress(session, page.items),
         tallies=tallies_of(session, page.items),
         channels=list_channels(session),
-        coverage=measure_coverage(session),
+        coverage=coverage,
     )
 
 
@@ -47,7 +48,7 @@ def upload(request: Request, session: SessionDep) -> Response:
 
 
 @router.get("/{show_id}")
-def show(request: Request, show_id: Id, session: SessionDep) -> Response:
+def show(request: Request, show_id: Id, session: SessionDep, coverage: CoverageDep) -> Response:
     [state] = with_progress(session, [fetch(session, Show, show_id)])
     return render(
         request,
@@ -55,5 +56,5 @@ def show(request: Request, show_id: Id, session: SessionDep) -> Response:
         show=state,
         lanes=lanes_of(session, show_id),
         channels=list_channels(session),
-        coverage=measure_coverage(session),
+        coverage=coverage,
     )

@@ -1,11 +1,10 @@
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
-from sqlalchemy.orm import Session
 
 from app.access import editor_only
 from app.dependencies import SessionDep, ZoneDep
-from app.home.service import measure_coverage
+from app.home.service import CoverageDep
 from app.paging import Paging, PagingDep
 from app.records import fetch
 from app.schemas import Blank, Id, Text
@@ -49,33 +48,33 @@ def choices(
     )
 
 
-def _tab(request: Request, session: Session, speaker_id: int, name: str, **values: Any) -> Response:
-    speaker, coverage = fetch(session, Speaker, speaker_id), measure_coverage(session)
-    return render(request, f"speakers/{name}.html", speaker=speaker, coverage=coverage, **values)
-
-
 @router.get("/{speaker_id}")
 def segments(
     request: Request,
     speaker_id: Id,
     wanted: Annotated[SegmentFilter, Query()],
     session: SessionDep,
+    coverage: CoverageDep,
     paging: PagingDep,
     zone: ZoneDep,
 ) -> Response:
-    page = list_segments(session, wanted, paging, speaker_id=speaker_id, zone=zone)
-    is_filtered = bool(wanted.model_dump(exclude_defaults=True))
-    values = {"page": page, "is_filtered": is_filtered, "channels": list_channels(session)}
-    return _tab(request, session, speaker_id, "segments", **values)
+    return render(
+        request,
+        "speakers/segments.html",
+        speaker=fetch(session, Speaker, speaker_id),
+        page=list_segments(session, wanted, paging, speaker_id=speaker_id, zone=zone),
+        is_filtered=bool(wanted.model_dump(exclude_defaults=True)),
+        channels=list_channels(session),
+        coverage=coverage,
+    )
 
 
 @router.get("/{speaker_id}/samples")
 def samples(request: Request, speaker_id: Id, session: SessionDep) -> Response:
-    return _tab(request, session, speaker_id, "samples")
+    return render(request, "speakers/samples.html", speaker=fetch(session, Speaker, speaker_id))
 
 
 @router.get("/{speaker_id}/profile")
 def profile(request: Request, speaker_id: Id, session: SessionDep) -> Response:
-    return _tab(
-        request, session, speaker_id, "profile", groups=[group.name for group in list_groups(session)]
-    )
+    speaker, groups = fetch(session, Speaker, speaker_id), [group.name for group in list_groups(session)]
+    return render(request, "speakers/profile.html", speaker=speaker, groups=groups)

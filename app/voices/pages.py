@@ -3,7 +3,7 @@ from dataclasses import replace
 from fastapi import APIRouter, Request, Response
 
 from app.dependencies import SessionDep
-from app.home.service import measure_coverage
+from app.home.service import CoverageDep
 from app.matching.state import get_archive
 from app.paging import PagingDep
 from app.records import fetch
@@ -19,18 +19,18 @@ VOICES_A_PAGE = 15
 
 
 @router.get("")
-def voices(request: Request, session: SessionDep, paging: PagingDep) -> Response:
+def voices(request: Request, session: SessionDep, coverage: CoverageDep, paging: PagingDep) -> Response:
     if get_archive(session).engine == "classic":
         return render(request, "voices/needs_neural.html")
     page = service.list_voices(session, replace(paging, limit=VOICES_A_PAGE))
     examples = service.examples_of(session, page.items)
-    return render(
-        request, "voices/list.html", page=page, examples=examples, coverage=measure_coverage(session)
-    )
+    return render(request, "voices/list.html", page=page, examples=examples, coverage=coverage)
 
 
 @router.get("/search")
-def search(request: Request, session: SessionDep, search_id: Id | None = None) -> Response:
+def search(
+    request: Request, session: SessionDep, coverage: CoverageDep, search_id: Id | None = None
+) -> Response:
     if get_archive(session).engine == "classic":
         return render(request, "voices/needs_neural.html")
     if search_id is None:
@@ -45,7 +45,7 @@ def search(request: Request, session: SessionDep, search_id: Id | None = None) -
         candidates=[candidate for candidate in candidates if candidate[0]],
         hits=load_segments(session, cosines),
         cosines=cosines,
-        coverage=measure_coverage(session),
+        coverage=coverage,
     )
 
 
