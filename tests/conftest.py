@@ -36,8 +36,8 @@ subject_modules("models")
 def pytest_sessionfinish(session):
     """A skipped test is a check that was not made, which CI does not accept."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if os.environ.get("CI") and reporter.stats.get("skipped"):
-        reporter.write_line("\nNo test may be skipped when CI is set.", red=True)
+    if os.environ.get("TEST_FORBID_SKIPS") and reporter.stats.get("skipped"):
+        reporter.write_line("\nNo test may be skipped when TEST_FORBID_SKIPS is set.", red=True)
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 

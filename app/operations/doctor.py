@@ -1,4 +1,4 @@
-"""Checks an installation. Each check gives findings, and changes nothing in the archive."""
+"""Checks an installation. Each check gives findings, and mends or deletes nothing."""
 
 import os
 import shutil
