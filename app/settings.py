@@ -61,6 +61,15 @@ class Settings(BaseSettings):
         scheme, separator, rest = url.partition("://")
         return f"postgresql+psycopg{separator}{rest}" if scheme in ("postgres", "postgresql") else url
 
+    @field_validator("broker_url")
+    @classmethod
+    def _know_broker(cls, url: str) -> str:
+        if url and not url.startswith(
+            ("redis://", "rediss://", "redis+socket://", "sqla+sqlite:///", "memory://")
+        ):
+            raise ValueError("it should look like redis://HOST:6379/0")
+        return url
+
     @property
     def engine_options(self) -> EngineOptions:
         return EngineOptions(**{field.name: getattr(self, field.name) for field in fields(EngineOptions)})

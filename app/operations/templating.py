@@ -10,7 +10,9 @@ from app.settings import get_settings
 
 
 class Site:
-    upgrade_command = UPGRADE
+    @property
+    def upgrade_command(self) -> str:
+        return f"{UPGRADE} --demo" if self.demo else UPGRADE
 
     @property
     def demo(self) -> bool:
