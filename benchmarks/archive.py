@@ -112,8 +112,11 @@ def _store(description: Description, known: Integers) -> Analysis:
         engine="neural", model=description.model, duration_ms=HOUR_MS, has_video=True, track=1
     )
     analysis.file = store("descriptions", ".npz", description.save)
-    analysis.first_row, analysis.row_count = EVIDENCE.append(evidence(description)), SEGMENTS
-    analysis.first_centre = first = CENTRES.append(quantised(description.voice_centres()))
+    analysis.first_row, analysis.row_count = EVIDENCE.append(evidence(description), len(EVIDENCE)), SEGMENTS
+    # The first rows stay blank: their numbers are the ids of the known people's voices.
+    analysis.first_centre = first = CENTRES.append(
+        quantised(description.voice_centres()), max(len(CENTRES), SPEAKERS + STRANGERS)
+    )
     ids = [*(known + 1).tolist(), *range(first + len(known) + 1, first + VOICES + 1)]
     analysis.voices = [[voice, voice_id] for voice, voice_id in enumerate(ids)]
     return analysis
@@ -131,8 +134,6 @@ def generate(hours: int) -> None:
         require_model(lock_archive(session), engine.name, engine.model)
         _enrol(session, population := Population(borrowed.voiceprint), borrowed)
     roster = load_roster()
-    # The first rows stand for the known people, so that a voice's id is its row's number plus one.
-    CENTRES.blank(0, SPEAKERS + STRANGERS)
     with indexed_afterwards(), transaction() as session:
         for number in track(range(hours), "Generating shows"):
             description, known = population.show(engine.model)

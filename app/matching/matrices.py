@@ -12,15 +12,15 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.database import after_commit
-from app.errors import Conflict
 from app.settings import get_settings
 from app.shows.models import Analysis
-from celebvoices.description import VOICEPRINT_SIZE
-from celebvoices.neural.evidence import EVIDENCE_WIDTH
+from app.storage import stored
+from celebvoices.description import VOICEPRINT_SIZE, Description
+from celebvoices.neural.evidence import EVIDENCE_WIDTH, evidence
 
 Rows = NDArray[np.int8]
 BLOCK_ROWS = 32_768
@@ -38,9 +38,10 @@ class Matrix:
     def __len__(self) -> int:
         return self.path.stat().st_size // self.width if self.path.exists() else 0
 
-    def append(self, rows: Rows) -> int:
-        """Gives the number of the first new row."""
-        self.write(first := len(self), rows)
+    def append(self, rows: Rows, in_use: int) -> int:
+        """Gives the first new row's number. Rows past those `in_use` belong to nothing, and are blanked."""
+        self.blank(in_use, len(self) - in_use)
+        self.write(first := max(len(self), in_use), rows)
         return first
 
     def write(self, first: int, rows: Rows) -> None:
@@ -52,7 +53,9 @@ class Matrix:
             os.fsync(file.fileno())
 
     def blank(self, first: int, count: int) -> None:
-        self.write(first, np.zeros((count, self.width), np.int8))
+        stop = min(first + count, len(self))
+        for start in range(first, stop, BLOCK_ROWS):
+            self.write(start, np.zeros((min(BLOCK_ROWS, stop - start), self.width), np.int8))
 
     def blocks(self, start: int = 0, stop: int | None = None) -> Iterator[tuple[int, Rows]]:
         """Each block with its first row's number. Mapping one at a time keeps the process small."""
@@ -66,17 +69,32 @@ EVIDENCE = Matrix("segments", EVIDENCE_WIDTH)
 CENTRES = Matrix("voices", VOICEPRINT_SIZE)
 
 
+def evidence_in_use(session: Session) -> int:
+    """How far committed analyses reach into `EVIDENCE`. Rows that the file has lost are made again."""
+    end = Analysis.first_row + Analysis.row_count
+    in_use = session.scalar(select(func.max(end))) or 0
+    if in_use > (kept := len(EVIDENCE)):
+        for analysis in session.scalars(select(Analysis).where(end > kept).order_by(Analysis.first_row)):
+            rows = np.zeros((analysis.row_count, EVIDENCE_WIDTH), np.int8)
+            if stored(analysis.file).is_file():
+                rows = evidence(Description.load(stored(analysis.file), statistics=False))
+            EVIDENCE.write(analysis.first_row or 0, rows)
+    return in_use
+
+
+def centres_in_use(session: Session) -> int:
+    placed = select(Analysis.first_centre, Analysis.voices).where(Analysis.first_centre.is_not(None))
+    last = session.execute(placed.order_by(Analysis.first_centre.desc()).limit(1)).first()
+    return (last[0] or 0) + len(last[1]) if last else 0
+
+
 def comparable_rows(session: Session, model: str | None) -> NDArray[np.bool_]:
     """Which rows of `EVIDENCE` are in use and were made by this model."""
-    placed = (
-        select(Analysis.first_row, Analysis.row_count).filter_by(model=model).where(Analysis.row_count > 0)
-    )
-    spans = [(first or 0, count) for first, count in session.execute(placed)]
-    comparable = np.zeros(len(EVIDENCE), bool)
-    for first, count in spans:
-        if first + count > len(comparable):
-            raise Conflict(f"{EVIDENCE.path} is missing or cut short. Restore it from a backup.")
-        comparable[first : first + count] = True
+    comparable = np.zeros(evidence_in_use(session), bool)
+    for first, count in session.execute(
+        select(Analysis.first_row, Analysis.row_count).filter_by(model=model)
+    ):
+        comparable[first:][:count] = True
     return comparable
 
 

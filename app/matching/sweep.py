@@ -23,6 +23,7 @@ from app.records import batches
 from app.segments import writing
 from app.segments.models import Segment, Tally
 from app.segments.writing import Decision
+from app.settings import get_settings
 from app.shows.models import Show
 from app.speakers.enrolment import rebuild_stale_models
 from app.storage import discard
@@ -70,7 +71,8 @@ def _affected_rows(
 ) -> Iterator[tuple[NDArray[np.intp], Rows]]:
     """Batches of evidence whose decision may have changed, with their row numbers."""
     models = [model for i, model in roster.speakers.items() if any(c.speaker_id == i for c in changes)]
-    everywhere = any(change.speaker_id is None for change in changes)
+    # `contested` goes by confidence, which a fixed score threshold ignores.
+    everywhere = get_settings().score_threshold is not None or any(c.speaker_id is None for c in changes)
     try:
         models += [load_model(change.former_model_file) for change in changes if change.former_model_file]
     except FileNotFoundError:

@@ -114,7 +114,9 @@ def _record(session: Session, show: Show, review: Review, span: Span, segment: S
 
 
 def _check_free(session: Session, show: Show, review: Review, segment: Segment | None) -> None:
-    """Nobody's time may count twice, and one review never cuts another."""
+    """New times may not make a speaker's time count twice. One review never cuts another."""
+    if not review.added and review.heard_start_ms <= review.start_ms and review.end_ms <= review.heard_end_ms:
+        return
     meeting = select(Segment).where(
         Segment.show_id == show.id, Segment.start_ms < review.end_ms, Segment.end_ms > review.start_ms
     )

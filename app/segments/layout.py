@@ -59,11 +59,18 @@ def _rejections(reviews: Sequence[Review]) -> dict[int, set[int]]:
     return rejected
 
 
+def _gained(review: Review) -> list[Span]:
+    """The time that a review takes from others, by adding a turn or lengthening one."""
+    heard = [] if review.added else [(review.heard_start_ms, review.heard_end_ms)]
+    return [] if review.overlaps else _without((review.start_ms, review.end_ms), heard)
+
+
 def lay_out(turns: Sequence[Span], reviews: Sequence[Review]) -> list[Piece]:
     """A show's segments in order of time. `reviews` are all of the show's, replaced ones too."""
     rejections = _rejections(reviews)
     in_force = [review for review in reviews if review.replaced_by_id is None]
     taken = [(review.start_ms, review.end_ms) for review in in_force if not review.overlaps]
+    gained = [span for review in in_force if review.speaker_id for span in _gained(review)]
     cuts: dict[int, list[Span]] = defaultdict(list)
     doubted: dict[int, set[int]] = defaultdict(set)
     pieces = []
@@ -73,7 +80,11 @@ def lay_out(turns: Sequence[Span], reviews: Sequence[Review]) -> list[Piece]:
         touched = [n for n, turn in enumerate(turns) if any(overlap_ms(turn, span) for span in claimed)]
         host = max(touched, key=lambda n: likeness(turns[n], heard), default=None)
         rejected = rejections[review.id]
-        pieces.append(Piece(*exact, None if review.added else host, review, tuple(sorted(rejected))))
+        # A rejected range that somebody else was since given must not be matched, and so count twice.
+        overruled = not review.speaker_id and any(overlap_ms(exact, span) for span in gained)
+        pieces.append(
+            Piece(*exact, None if review.added or overruled else host, review, tuple(sorted(rejected)))
+        )
         if not review.added:
             pieces += [Piece(*span, None) for span in _remainders(heard, taken)]
         if review.overlaps or host is None:

@@ -3,15 +3,13 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from celebvoices.description import Description
-from celebvoices.neural.evidence import evidence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.database import now, transaction
 from app.jobs import Run, Stopped, Wait
 from app.matching.gallery import Outdated, load_engine, load_roster, writing_turn
-from app.matching.matrices import EVIDENCE
+from app.matching.matrices import EVIDENCE, evidence_in_use
 from app.matching.one_show import decide_pieces, require_same_reviews
 from app.matching.state import require_model
 from app.playback.service import request_copy
@@ -22,8 +20,10 @@ from app.shows.models import Analysis, Show
 from app.speakers.enrolment import enrol_waiting, rebuild_stale_models
 from app.storage import remove, store, stored
 from app.voices.grouping import Neighbours
+from celebvoices.description import Description
 from celebvoices.errors import CelebvoicesError, MediaError
 from celebvoices.media.decode import Audio
+from celebvoices.neural.evidence import evidence
 
 if TYPE_CHECKING:
     from celebvoices.engine import Engine
@@ -114,10 +114,8 @@ def publish(run: Run, show: Show, analysis: Analysis, description: Description) 
                     raise Wait("The analysis that it shares has changed.", 0)
                 analysis = shared
             elif neighbours and description.segments:
-                analysis.first_row, analysis.row_count = (
-                    EVIDENCE.append(evidence(description)),
-                    len(description.segments),
-                )
+                analysis.first_row = EVIDENCE.append(evidence(description), evidence_in_use(session))
+                analysis.row_count = len(description.segments)
                 neighbours.group(session, analysis)
             show = session.get_one(Show, show.id)
             earlier, show.analysis = show.analysis, analysis

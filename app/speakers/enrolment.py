@@ -8,7 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.database import transaction
-from app.jobs import Run, Stopped
+from app.jobs import Run, Stopped, Wait
 from app.matching.gallery import Outdated, load_engine, load_roster, writing_turn
 from app.matching.models import Archive
 from app.matching.state import note_change, require_model
@@ -37,6 +37,8 @@ def enrol_sample(run: Run, sample_id: int) -> None:
         description = load_engine().describe_sample(listen(run, sample.file))
     except (MediaError, NotEnoughSpeech) as error:
         raise type(error)(f"{sample.filename}: {error}") from error
+    if description.model != load_engine().model:
+        raise Wait("The archive has moved to another engine.", 0)
     while True:
         with transaction() as session:
             speaker_id = session.scalar(select(Sample.speaker_id).filter_by(id=sample_id, status="queued"))

@@ -11,7 +11,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.database import transaction
-from app.matching.matrices import CENTRES, Rows
+from app.matching.matrices import CENTRES, Rows, centres_in_use
 from app.shows.models import Analysis
 from celebvoices.arrays import Floats
 from celebvoices.description import Description
@@ -44,8 +44,8 @@ class Neighbours:
 
     def _search(self, session: Session) -> None:
         """Look through the rows that were added since the last search."""
-        start, self._searched = self._searched, len(CENTRES)
-        if not self._voices or start == self._searched:
+        start, self._searched = self._searched, min(len(CENTRES), centres_in_use(session))
+        if not self._voices or start >= self._searched:
             return
         comparable = np.ones(self._searched, bool)
         foreign = Analysis.model != self._model, Analysis.first_centre >= start
@@ -65,7 +65,7 @@ class Neighbours:
         if self._voices:
             self._search(session)
             known = [_voice_id(session, row) for row in self._rows.tolist()]
-            first = CENTRES.append(quantised(self._centres))
+            first = CENTRES.append(quantised(self._centres), centres_in_use(session))
             analysis.first_centre = first
             analysis.voices = [[voice, known[n] or first + n + 1] for n, voice in enumerate(self._voices)]
 

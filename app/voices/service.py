@@ -16,6 +16,7 @@ from app.paging import Page, Paging, paginate
 from app.records import fetch
 from app.segments.models import Segment
 from app.segments.service import load_segments
+from app.settings import get_settings
 from app.speakers.models import Speaker
 from app.speakers.samples import cut_segment, keep_sample
 from app.speakers.schemas import SpeakerChoice
@@ -46,8 +47,11 @@ def examples_of(session: Session, voices: Sequence[Voice]) -> dict[int, list[Seg
     chosen: dict[int, dict[int, int]] = {voice.id: {} for voice in voices}
     longest = select(Segment.show_id, Segment.id).filter_by(status="unknown")
     longest = longest.order_by(Segment.duration_ms.desc()).limit(_CANDIDATES)
+    playable = longest.where(Segment.show.has(media_expired_at=None))
     for voice_id, shows in chosen.items():
-        for show_id, segment_id in session.execute(longest.filter_by(voice_id=voice_id)):
+        of_voice = Segment.voice_id == voice_id
+        found = get_settings().retention_days and session.execute(playable.where(of_voice)).all()
+        for show_id, segment_id in found or session.execute(longest.where(of_voice)):
             if len(shows) < EXAMPLES:
                 shows.setdefault(show_id, segment_id)
     examples: dict[int, list[Segment]] = {voice.id: [] for voice in voices}

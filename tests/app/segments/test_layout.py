@@ -86,3 +86,10 @@ def test_reviews_keep_their_times_and_no_second_is_lost_or_counted_twice(turn_ed
     assert [piece[:2] for piece in pieces if piece[3]] == spans
     seconds = [second for start, end, *_ in pieces for second in range(int(start), int(end))]
     assert seconds == sorted({second for span in turns + spans for second in range(*span)})
+
+
+def test_a_rejected_range_under_an_added_turn_is_not_matched_again():
+    pieces = laid_out(
+        [(0, 20)], review(0, 20, rejected_speaker_id=7), review(5, 8, id=2, added=True, speaker_id=8)
+    )
+    assert [piece[:3] for piece in pieces] == [(0, 20, None), (5, 8, None)]

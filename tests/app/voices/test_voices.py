@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 
@@ -54,3 +56,22 @@ def test_deleting_shows_erases_their_voiceprints(neural, shows):
         assert neural.items("/voices") == []
     matrices = [np.fromfile(path, np.int8) for path in (get_settings().data / "matrices").iterdir()]
     assert [(matrix.size > 0, matrix.any()) for matrix in matrices] == [(True, False)] * 2
+
+
+def test_a_lost_matrix_is_rebuilt(neural, shows):
+    clip = SUITE / "speakers/Duncan Myth/sample-1.opus"
+    before = search(neural, clip)["hits"]
+    shutil.rmtree(get_settings().data / "matrices")
+    assert search(neural, clip)["hits"] == before != []
+
+
+def test_an_attempt_that_broke_off_does_not_part_a_voice_from_its_group(neural, monkeypatch):
+    neural.upload(neural.news)
+    neural.work()
+    with monkeypatch.context() as patch:
+        patch.setattr("app.shows.analysis.write_show", lambda *arguments: 1 / 0)
+        show = neural.upload()
+        assert len(neural.work()) == 1
+    neural.call("POST", f"/shows/{show}/analysis")
+    neural.work()
+    assert len(neural.items("/voices")) == 3
