@@ -3,6 +3,8 @@ from typing import Annotated
 
 import typer
 
+from app.cli.serve import Demo, choose_archive
+
 commands = typer.Typer()
 
 
@@ -12,16 +14,18 @@ class Target(StrEnum):
 
 
 @commands.command()
-def upgrade(engine: Annotated[Target, typer.Option(help="The engine to move to.")] = Target.neural) -> None:
+def upgrade(
+    engine: Annotated[Target, typer.Option(help="The engine to move to.")] = Target.neural, demo: Demo = False
+) -> None:
     """Analyse the archive again with the neural engine, in the background, keeping every review."""
-    from celebvoices.engine import Engine
-
     from app.database import transaction
     from app.formatting import plural
     from app.matching.upgrade import outdated_shows, upgrade_archive
     from app.migrate import migrate
     from app.settings import get_settings
+    from celebvoices.engine import Engine
 
+    choose_archive(demo)
     migrate()
     # Loading it proves that the networks are there before anything is given up.
     model = Engine(engine.value, get_settings().engine_options).model

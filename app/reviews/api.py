@@ -27,7 +27,7 @@ def review_segment(segment_id: Id, verdict: ReviewIn, session: SessionDep) -> Se
 
 @router.delete("/segments/{segment_id}/review")
 def undo_review(segment_id: Id, session: SessionDep) -> SegmentOut | None:
-    """Take back the latest review. Gives the segment as it now is, or null if the review had added it."""
+    """Take back the latest review. Gives the segment as it now is, or null if it went with the review."""
     segment = service.undo_review(session, segment_id)
     return SegmentOut.of(segment) if segment else None
 

@@ -75,7 +75,7 @@ def add_turn(session: Session, show_id: int, turn: TurnIn) -> Segment:
 
 
 def undo_review(session: Session, segment_id: int) -> Segment | None:
-    """Take back a segment's latest review. None when that had added it."""
+    """Take back a segment's latest review. None when the segment goes with it, as an added turn does."""
     lock_archive(session)
     segment = get_segment(session, segment_id)
     if (review := segment.review) is None:
@@ -91,9 +91,7 @@ def undo_review(session: Session, segment_id: int) -> Segment | None:
     session.flush()
     session.delete(review)
     _take_effect(session, segment.show, review, "undo", rematch=True)
-    if review.added and not earlier and not session.get(Segment, segment.id):
-        return None
-    return get_segment(session, segment.id)
+    return session.get(Segment, segment.id)
 
 
 def _record(session: Session, show: Show, review: Review, span: Span, segment: Segment | None) -> None:
@@ -113,16 +111,19 @@ def _record(session: Session, show: Show, review: Review, span: Span, segment: S
     session.flush()
 
 
+def _claims_more(review: Review) -> bool:
+    return review.added or review.start_ms < review.heard_start_ms or review.end_ms > review.heard_end_ms
+
+
 def _check_free(session: Session, show: Show, review: Review, segment: Segment | None) -> None:
-    """New times may not make a speaker's time count twice. One review never cuts another."""
-    if not review.added and review.heard_start_ms <= review.start_ms and review.end_ms <= review.heard_end_ms:
-        return
-    meeting = select(Segment).where(
-        Segment.show_id == show.id, Segment.start_ms < review.end_ms, Segment.end_ms > review.start_ms
-    )
-    for other in session.scalars(meeting):
-        stays = review.overlaps or other.review_id
-        if other is not segment and stays and review.speaker_id and other.speaker_id == review.speaker_id:
+    """Adding or lengthening a turn may not make a speaker's time count twice."""
+    theirs = select(Segment).filter_by(show_id=show.id, speaker_id=review.speaker_id or 0)
+    for other in session.scalars(
+        theirs.where(Segment.start_ms < review.end_ms, Segment.end_ms > review.start_ms)
+    ):
+        # Automatic segments give way, but one review never cuts another.
+        clash = _claims_more(review) or _claims_more(other.review) if other.review else review.overlaps
+        if clash and other is not segment:
             raise Conflict(
                 f"This speaker already has the time from {clock(other.start_ms)} to {clock(other.end_ms)}. "
                 f"Trim that segment, {other.id}, instead."

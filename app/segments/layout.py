@@ -65,6 +65,13 @@ def _gained(review: Review) -> list[Span]:
     return [] if review.overlaps else _without((review.start_ms, review.end_ms), heard)
 
 
+def _spoken_over(piece: Piece, review: Review, speaker_id: int) -> Piece:
+    """Whoever a speaker talks over is somebody else."""
+    if piece.review is review or not overlap_ms(piece[:2], (review.start_ms, review.end_ms)):
+        return piece
+    return piece._replace(rejected=(*piece.rejected, speaker_id))
+
+
 def lay_out(turns: Sequence[Span], reviews: Sequence[Review]) -> list[Piece]:
     """A show's segments in order of time. `reviews` are all of the show's, replaced ones too."""
     rejections = _rejections(reviews)
@@ -96,4 +103,7 @@ def lay_out(turns: Sequence[Span], reviews: Sequence[Review]) -> list[Piece]:
                 doubted[n] |= rejected
     for n, turn in enumerate(turns):
         pieces += [Piece(*span, n, None, tuple(sorted(doubted[n]))) for span in _remainders(turn, cuts[n])]
+    for review in in_force:
+        if review.overlaps and review.speaker_id:
+            pieces = [_spoken_over(piece, review, review.speaker_id) for piece in pieces]
     return sorted(pieces, key=lambda piece: piece[:2])
