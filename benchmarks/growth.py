@@ -81,7 +81,7 @@ def new_speaker(server: Server) -> None:
     call(server, "DELETE", speaker)
     report("deleting that speaker", timer.read())
     server.wait_for_jobs(PATIENCE_SECONDS)
-    report("  and every segment decided again", timer.read())
+    report("  and its segments decided again", timer.read())
 
 
 def add_show(server: Server, recording: Path, where: str) -> float:

@@ -29,3 +29,8 @@ class GalleryChange(Base):
     speaker_id: Mapped[int | None]
     """None when any segment may be affected."""
     former_model_file: Mapped[str | None]
+    """The model that it replaced; for one that was erased, the numbers of the rows that it had a say in."""
+
+    @property
+    def is_rows(self) -> bool:
+        return (self.former_model_file or "").endswith(".npy")

@@ -12,10 +12,13 @@ from app.matching.models import Archive, GalleryChange
 from app.settings import get_settings
 from app.shows.models import Show
 from app.speakers.models import Sample
+from app.storage import discard, stored
 from celebvoices.errors import ModelMismatch
 from celebvoices.options import EngineName, EngineOptions
 
 UPGRADE = "celebvoices upgrade"
+FEW_SHOWS = 20
+"""So few are simply matched one by one, and their names come with all their scores."""
 
 
 def get_archive(session: Session) -> Archive:
@@ -86,6 +89,30 @@ def note_change(
     lock_archive(session).version += 1
     session.add(GalleryChange(speaker_id=speaker_id, former_model_file=former_model_file))
     request_matching(session)
+
+
+def needs_sweep(session: Session) -> bool:
+    """Whether a change is followed through the evidence matrix."""
+    analysed = select(Show.id).where(Show.analysis_id.is_not(None)).offset(FEW_SHOWS).limit(1)
+    return get_archive(session).engine == "neural" and session.scalar(analysed) is not None
+
+
+def erase_models(session: Session, speaker_id: int, model_file: str | None) -> None:
+    """Erase a speaker's model, and former ones that matching still holds, and take back what they decided."""
+    files = [model_file] if model_file else []
+    for change in session.scalars(select(GalleryChange).filter_by(speaker_id=speaker_id)):
+        if change.former_model_file and not change.is_rows:
+            files.append(change.former_model_file)
+            change.former_model_file = None
+    discard(session, *files)
+    if not files:
+        note_change(session, speaker_id)
+    elif needs_sweep(session) and all(stored(name).is_file() for name in files):
+        from app.matching.sway import note_swayed_rows
+
+        note_change(session, speaker_id, note_swayed_rows(files))
+    else:
+        note_change(session)
 
 
 @dataclass(frozen=True)

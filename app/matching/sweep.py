@@ -19,6 +19,8 @@ from app.matching.gallery import Outdated, Roster, load_model, load_roster, writ
 from app.matching.matrices import EVIDENCE, Rows, comparable_rows
 from app.matching.models import GalleryChange
 from app.matching.one_show import as_decision, match_show
+from app.matching.state import needs_sweep
+from app.matching.sway import read_swayed_rows
 from app.records import batches
 from app.segments import writing
 from app.segments.models import Segment, Tally
@@ -30,8 +32,7 @@ from app.storage import discard
 from celebvoices.matching import Gallery
 from celebvoices.neural.evidence import contested
 
-FEW_SHOWS = 20
-"""So few are simply matched one by one, and their names come with all their scores."""
+SHOWS_AT_ONCE = 20
 ROWS_A_TRANSACTION = 8000
 
 
@@ -50,8 +51,7 @@ def _follow_changes(run: Run, roster: Roster) -> bool:
         changes = session.scalars(select(GalleryChange)).all()
         if not changes:
             return False
-        analysed = select(Show.id).where(Show.analysis_id.is_not(None)).limit(FEW_SHOWS + 1)
-        sweep = roster.engine == "neural" and len(session.scalars(analysed).all()) > FEW_SHOWS
+        sweep = needs_sweep(session)
         comparable = comparable_rows(session, roster.model) if sweep else None
     if comparable is not None:
         for numbers, rows in _affected_rows(run, roster, changes, comparable):
@@ -73,19 +73,22 @@ def _affected_rows(
     models = [model for i, model in roster.speakers.items() if any(c.speaker_id == i for c in changes)]
     # `contested` goes by confidence, which a fixed score threshold ignores.
     everywhere = get_settings().score_threshold is not None or any(c.speaker_id is None for c in changes)
+    swayed = np.zeros(max(len(EVIDENCE), len(comparable)), bool)
     try:
-        models += [load_model(change.former_model_file) for change in changes if change.former_model_file]
+        for change in changes:
+            if change.former_model_file and change.is_rows:
+                swayed[read_swayed_rows(change.former_model_file)] = True
+            elif change.former_model_file:
+                models.append(load_model(change.former_model_file))
     except FileNotFoundError:
         everywhere = True
-    if not (models or everywhere):
-        return
     changed = Gallery(dict(enumerate(models)))
     found: list[tuple[NDArray[np.intp], Rows]] = []
     for first, block in EVIDENCE.blocks(stop=len(comparable)):
         run.progress(0.5 * first / len(comparable))
         wanted = comparable[first : first + len(block)]
         if not everywhere:
-            wanted = wanted & contested(block, changed)
+            wanted = wanted & (swayed[first : first + len(block)] | contested(block, changed))
         found.append((first + np.flatnonzero(wanted), block[wanted]))
         if sum(len(rows) for _, rows in found) >= ROWS_A_TRANSACTION or first + len(block) == len(comparable):
             numbers, rows = map(np.concatenate, zip(*found, strict=True))
@@ -124,7 +127,7 @@ def _differences(session: Session, by_row: Mapping[int, Decision]) -> Iterator[t
         *(Segment.id, Segment.show_id, Segment.voice_id, Segment.rejected, Segment.scores),
     )
     for numbers in batches(by_row):
-        for row in session.execute(standing.where(Segment.evidence_row.in_(numbers))).all():
+        for row in session.connection().execute(standing.where(Segment.evidence_row.in_(numbers))).all():
             decision = by_row[row.evidence_row]
             if row[1:4] != decision[:3] and row.status != "confirmed":
                 yield row, decision
@@ -137,7 +140,7 @@ def _match_waiting_shows(run: Run, roster: Roster, progress_so_far: float) -> No
     while True:
         with transaction() as session:
             left = session.scalar(select(func.count()).select_from(waiting.subquery())) or 0
-            show_ids = session.scalars(waiting.order_by(Show.recency).limit(FEW_SHOWS)).all()
+            show_ids = session.scalars(waiting.order_by(Show.recency).limit(SHOWS_AT_ONCE)).all()
         if not show_ids:
             return
         for n, show_id in enumerate(show_ids):

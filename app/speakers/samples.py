@@ -13,8 +13,7 @@ from app.disk import require_space
 from app.errors import Conflict, Invalid
 from app.formatting import clock
 from app.jobs import cancel_jobs, enqueue
-from app.matching.models import GalleryChange
-from app.matching.state import lock_archive, note_change
+from app.matching.state import erase_models, lock_archive
 from app.playback.previews import sample_sound_path
 from app.playback.service import copy_path
 from app.records import fetch
@@ -125,14 +124,8 @@ def erase_sample(session: Session, sample: Sample) -> None:
 
 def drop_model(session: Session, speaker: Speaker) -> None:
     """Erase a speaker's voice models now. A worker builds another from the samples that are left."""
-    for change in session.scalars(select(GalleryChange).filter_by(speaker_id=speaker.id)):
-        discard(session, change.former_model_file)
-        change.former_model_file = None
-    if speaker.model_file:
-        discard(session, speaker.model_file)
-    had_model, speaker.model_file, speaker.model_is_stale = speaker.model_file, None, True
-    # Without the former model, nothing tells which decisions it swayed.
-    note_change(session, None if had_model else speaker.id)
+    erase_models(session, speaker.id, speaker.model_file)
+    speaker.model_file, speaker.model_is_stale = None, True
 
 
 def doubtful_samples(session: Session) -> list[Sample]:

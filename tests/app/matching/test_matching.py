@@ -2,7 +2,6 @@ from typer.testing import CliRunner
 
 from app.cli.upgrade import commands
 from app.database import transaction
-from app.matching import sweep
 from app.matching.state import lock_archive
 from app.settings import get_settings
 
@@ -43,20 +42,25 @@ def test_a_speaker_enrolled_while_a_show_is_being_matched_is_found(desk, run_job
 
 
 def test_the_sweep_decides_as_a_new_upload_would(neural, monkeypatch):
-    monkeypatch.setattr(sweep, "FEW_SHOWS", 1)
+    monkeypatch.setattr("app.matching.state.FEW_SHOWS", 1)
     show = neural.upload(neural.news)
     neural.upload()
     neural.work()
     speakers = [neural.enrol(name) for name in ("Ada", "Bruno", "Cora")]
     speakers.append(neural.enrol("Bruno", "Twin", samples=[1]))
-    changes = [lambda: None, lambda: neural.call("DELETE", f"/speakers/{speakers[-1]}")]
+    changes = [
+        lambda: None,
+        lambda: neural.call("DELETE", f"/speakers/{speakers[-1]}"),
+        lambda: neural.call("PUT", "/reviews/threshold", json={"named_confidence": 1}),
+    ]
     for day, change in enumerate(changes, 1):
         change()
         assert neural.work() == []
         repeat = neural.upload(neural.news, aired_at=f"2024-05-0{day}T20:00Z")
         neural.work()
         assert decisions(neural, show) == decisions(neural, repeat)
-    assert neural.get(f"/speakers/{speakers[1]}")["segment_count"] == 7
+    bruno = neural.get(f"/speakers/{speakers[1]}")
+    assert bruno["segment_count"] + bruno["suggested_count"] == 9
 
 
 def test_a_lost_description_fails_its_show_and_no_other(desk):
