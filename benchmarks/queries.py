@@ -3,6 +3,7 @@
     python -m benchmarks.queries DATA [--database-url URL]
 
 DATA is a data folder that holds the generated archive. The load test uploads a show, and deletes it again.
+A report asked for twice reuses its sums until a show changes, so read its "first" column too.
 """
 
 import os
