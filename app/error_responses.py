@@ -95,5 +95,5 @@ def handle_errors(app: FastAPI) -> None:
     )
     for kind in (*expected, Exception):
         app.add_exception_handler(kind, error_response)
-    for kind in (OperationalError, PoolTimeout, OSError):
-        app.add_exception_handler(kind, _logged_response)
+    for outage in (OperationalError, PoolTimeout, OSError):
+        app.add_exception_handler(outage, _logged_response)
