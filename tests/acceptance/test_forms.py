@@ -85,13 +85,28 @@ def expected(server, master):
     return segments
 
 
+@pytest.fixture(scope="module")
+def truth(server, shared):
+    ids = {each["name"]: each["id"] for each in server.api.get("/api/v1/speakers").json()["items"]}
+    turns = map(str.split, (shared / "corpus/studio/shows/studio-1.rttm").read_text().splitlines())
+    return named_time(
+        {
+            "speaker_id": ids.get(name.replace("_", " ")),
+            "start": float(start),
+            "end": float(start) + float(length),
+        }
+        for _, _, _, start, length, _, _, name, *_ in turns
+    )
+
+
 @pytest.mark.parametrize("form", FORMS, ids=lambda form: form.filename)
-def test_a_form_gives_the_same_segments_and_plays(form, server, page, master, expected, tmp_path):
+def test_a_form_gives_the_same_segments_and_plays(form, server, page, master, expected, truth, tmp_path):
     show, found = analyse(server, form.write(master, tmp_path))
 
-    assert {each["speaker_id"] for each in found} == {each["speaker_id"] for each in expected}
+    assert {each["speaker_id"] for each in found} >= {each["speaker_id"] for each in expected}
     ours, theirs = named_time(found), named_time(expected)
-    agreement = len(ours & theirs) / len(ours | theirs)
+    # A codec can tip a doubtful turn into being named. That is no disagreement if the name is right.
+    agreement = len(ours & theirs) / len(theirs | (ours - truth))
     shift = statistics.median(
         min((each[edge] - wanted[edge] for each in found), key=abs)
         for wanted in expected
