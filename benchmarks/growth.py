@@ -64,18 +64,15 @@ def search_by_voice(server: Server) -> None:
 
 def new_speaker(server: Server) -> None:
     speaker = f"/speakers/{call(server, 'POST', '/speakers', json={'name': 'Wanted'})['id']}"
-    timer, first_seen = Timer(server), dict[int, tuple[float, float]]()
+    timer = Timer(server)
     send(server, f"{speaker}/samples", WANTED[0])
-
-    def settled() -> bool:
-        pending = call(server, "GET", "/archive")["matching"]["pending"]
-        first_seen.setdefault(call(server, "GET", speaker)["segment_count"], timer.read())
-        return not pending
-
-    wait_until(settled, PATIENCE_SECONDS)
-    found = call(server, "GET", speaker)
+    # The first half of matching's progress is the sweep that gives the names.
+    wait_until(lambda: call(server, "GET", "/archive")["matching"]["progress"] >= 0.5, PATIENCE_SECONDS)
+    seconds, found = timer.read(), call(server, "GET", speaker)
     where = f"{found['segment_count']:,} segments in {found['show_count']:,} shows"
-    report("a new speaker, all names", first_seen[found["segment_count"]], f"target: 10 s; {where}")
+    report("a new speaker, all names", seconds, f"target: 10 s; {where}")
+    server.wait_for_jobs(PATIENCE_SECONDS)
+    assert call(server, "GET", speaker)["segment_count"] == found["segment_count"]
     report("  and each of those shows matched again", timer.read())
     timer = Timer(server)
     call(server, "DELETE", speaker)
@@ -103,13 +100,13 @@ def add_show(server: Server, recording: Path, where: str) -> float:
 def main(data: Path, show: Path, database_url: str = "") -> None:
     models = os.environ.get("CELEBVOICES_MODELS")
     settings = {"engine": "neural", "models": Path(models).resolve() if models else ""}
-    with Server(data=data.resolve(), database_url=database_url, **settings) as server:
-        search_by_voice(server)
-        new_speaker(server)
-        large = add_show(server, show, "the large archive")
     with tempfile.TemporaryDirectory() as folder, Server(data=folder, **settings) as server:
         empty = add_show(server, show, "an empty archive")
-    print(f"large over empty: {large / empty:.2f}  target: 1.2")
+    with Server(data=data.resolve(), database_url=database_url, **settings) as server:
+        large = add_show(server, show, "the large archive")
+        print(f"large over empty: {large / empty:.2f}  target: 1.2")
+        search_by_voice(server)
+        new_speaker(server)
 
 
 if __name__ == "__main__":

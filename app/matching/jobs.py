@@ -10,6 +10,10 @@ def match(run: Run) -> None:
 
 @on_start("matching")
 def warm_up() -> None:
+    from threadpoolctl import threadpool_limits
+
     from app.matching.gallery import load_roster
 
+    # Hours of rematching must leave the other cores to analysis and to the pages.
+    threadpool_limits(1, "blas")
     load_roster()
