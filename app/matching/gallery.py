@@ -1,8 +1,8 @@
 """What a worker keeps loaded: the engine, and the enrolled speakers as of one version of the archive."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
@@ -60,7 +60,9 @@ _models: dict[Path, SpeakerModel] = {}
 
 
 def load_model(name: str) -> SpeakerModel:
-    return _models.get(stored(name)) or SpeakerModel.load(stored(name))
+    """As much of a model as decides. Under `neural` that leaves out its supervector, nearly all its size."""
+    model = _models.get(stored(name)) or SpeakerModel.load(stored(name))
+    return model if model.prototypes is None else replace(model, point=model.point[:, :0].copy())
 
 
 @dataclass(frozen=True)
@@ -72,10 +74,21 @@ class Roster:
     model: str | None
     matcher: Matcher
     speakers: Mapping[int, SpeakerModel]
+    files: Mapping[int, str]
 
     @cached_property
     def gallery(self) -> Gallery:
         return Gallery(self.speakers)
+
+    def whole_models(self, speaker_ids: Container[int | None]) -> Gallery:
+        """These speakers, for every classifier."""
+        try:
+            return Gallery(
+                {n: SpeakerModel.load(stored(name)) for n, name in self.files.items() if n in speaker_ids}
+            )
+        except FileNotFoundError:
+            _models.clear()
+            raise Outdated from None
 
     def require_current(self, archive: Archive) -> None:
         if archive.version != self.version:
@@ -101,4 +114,4 @@ def load_roster() -> Roster:
                 return load_roster()
             raise
     _models = {stored(files[speaker_id]): model for speaker_id, model in speakers.items()}
-    return Roster(version, engine, model, matcher_for(options), speakers)
+    return Roster(version, engine, model, matcher_for(options), speakers, files)

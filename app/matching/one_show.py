@@ -13,7 +13,7 @@ from app.segments.writing import UNKNOWN, Decision, pieces_of, write_show
 from app.shows.files import load_description
 from app.shows.models import Show
 from celebvoices.description import Description
-from celebvoices.matching import Gallery, Match
+from celebvoices.matching import Match
 from celebvoices.neural.evidence import evidence
 
 
@@ -34,7 +34,7 @@ def decide_pieces(roster: Roster, description: Description, pieces: Sequence[Pie
         # The classic scores cost most and decide nothing, so only those who are heard get them.
         matches = matcher.decide(evidence(description), gallery, rejected)
         heard = {match.speaker for match in matches} | {p.review.speaker_id for p in pieces if p.review}
-        gallery = Gallery({speaker: model for speaker, model in roster.speakers.items() if speaker in heard})
+        gallery = roster.whole_models(heard)
         tables = matcher.scores(description, gallery)
     else:
         tables = matcher.scores(description, gallery)

@@ -104,7 +104,10 @@ def publish(run: Run, show: Show, analysis: Analysis, description: Description) 
             pieces = pieces_of(session, show.id, description.segments)
         if roster.model not in (None, description.model):
             raise Wait("The archive has moved to another engine.", 0)
-        decisions = decide_pieces(roster, description, pieces)
+        try:
+            decisions = decide_pieces(roster, description, pieces)
+        except Outdated:
+            continue
         with suppress(Outdated), writing_turn(run) as (session, archive):
             roster.require_current(archive)
             require_same_reviews(session, show, description, pieces)
