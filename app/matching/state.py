@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from sqlalchemy import exists, select
+from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
 from app.database import lock
@@ -11,7 +11,7 @@ from app.jobs.models import ACTIVE
 from app.matching.models import Archive, GalleryChange
 from app.settings import get_settings
 from app.shows.models import Show
-from app.speakers.models import Sample
+from app.speakers.models import Sample, Speaker
 from app.storage import discard, stored
 from celebvoices.errors import ModelMismatch
 from celebvoices.options import EngineName, EngineOptions
@@ -97,9 +97,19 @@ def needs_sweep(session: Session) -> bool:
     return get_archive(session).engine == "neural" and session.scalar(analysed) is not None
 
 
+def note_headcount(session: Session, change: int) -> None:
+    """Call before a speaker gains (1) or loses (-1) a model: at certain numbers, every confidence moves."""
+    from celebvoices.calibration import crowding
+
+    enrolled = session.scalar(select(func.count(Speaker.model_file))) or 0
+    if crowding(enrolled) != crowding(enrolled + change):
+        note_change(session)
+
+
 def erase_models(session: Session, speaker_id: int, model_file: str | None) -> None:
     """Erase a speaker's model, and former ones that matching still holds, and take back what they decided."""
     files = [model_file] if model_file else []
+    note_headcount(session, -len(files))
     for change in session.scalars(select(GalleryChange).filter_by(speaker_id=speaker_id)):
         if change.former_model_file and not change.is_rows:
             files.append(change.former_model_file)

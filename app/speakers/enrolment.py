@@ -11,7 +11,7 @@ from app.database import transaction
 from app.jobs import Run, Stopped, Wait
 from app.matching.gallery import Outdated, load_engine, load_roster, writing_turn
 from app.matching.models import Archive
-from app.matching.state import note_change, require_model
+from app.matching.state import note_change, note_headcount, require_model
 from app.speakers.models import Sample, Speaker
 from app.storage import remove, store, stored
 from celebvoices.description import SampleDescription
@@ -124,6 +124,7 @@ def _build_model(run: Run, speaker_id: int, new: Mapping[int, SampleDescription]
                 like = checks[sample.id].like_speaker
                 sample.unlike_own = checks[sample.id].unlike_own
                 sample.like_speaker = session.get(Speaker, like) if like else None
+            note_headcount(session, bool(model_file) - bool(speaker.model_file))
             if model_file or speaker.model_file:
                 note_change(session, speaker.id, speaker.model_file)
             speaker.model_file, speaker.model_is_stale = model_file, False

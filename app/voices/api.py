@@ -1,5 +1,6 @@
 import asyncio
 import time
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -35,8 +36,8 @@ def _voices_out(session: Session, voices: list[Voice]) -> list[VoiceOut]:
 
 @router.get("/voices")
 def list_voices(session: SessionDep, paging: PagingDep) -> Page[VoiceOut]:
-    """Voices without a name that recur across shows, the most heard first."""
-    page = service.list_voices(session, paging)
+    """Voices without a name that recur across shows, the most heard first; at most 50 a page."""
+    page = service.list_voices(session, replace(paging, limit=min(paging.limit, 50)))
     return Page(items=_voices_out(session, page.items), next=page.next)
 
 

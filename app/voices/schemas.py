@@ -21,7 +21,7 @@ class Candidate(Schema):
 
 
 class Hit(Schema):
-    similarity: float = Field(description="The cosine between the voiceprints.")
+    similarity: float = Field(description="On the scale of the `voiceprint` score.")
     segment: SegmentOut
 
 

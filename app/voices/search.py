@@ -19,9 +19,11 @@ from app.storage import discard
 from app.voices.models import VoiceSearch
 from app.voices.service import require_neural
 from celebvoices.errors import NotEnoughSpeech
-from celebvoices.neural.evidence import SAME_VOICE, evidence, similarity
+from celebvoices.neural.evidence import evidence, similarity
 
 MOST_HITS = 200
+LEAST_SIMILARITY = 0.42
+"""Just under the voiceprint score at which the same person and a stranger are equally likely."""
 
 
 def search_by_voice(run: Run, search_id: int) -> None:
@@ -61,7 +63,7 @@ def find_segments(session: Session, voiceprint: NDArray[np.float32], model: str)
     cosines = np.zeros(len(comparable), np.float32)
     for first, block in EVIDENCE.blocks(stop=len(comparable)):
         cosines[first : first + len(block)] = similarity(block, voiceprint)
-    alike = np.flatnonzero(comparable & (cosines >= SAME_VOICE))
+    alike = np.flatnonzero(comparable & (cosines >= LEAST_SIMILARITY))
     closest = alike[np.argsort(-cosines[alike])[:MOST_HITS]].tolist()
     found = session.execute(select(Segment.id, Segment.evidence_row).where(Segment.evidence_row.in_(closest)))
     hits = [(segment_id, round(float(cosines[row]), 3)) for segment_id, row in found]

@@ -1,7 +1,9 @@
+from sqlalchemy import func, select
 from typer.testing import CliRunner
 
 from app.cli.upgrade import commands
 from app.database import transaction
+from app.matching.models import GalleryChange
 from app.matching.state import lock_archive
 from app.settings import get_settings
 
@@ -61,6 +63,17 @@ def test_the_sweep_decides_as_a_new_upload_would(neural, monkeypatch):
         assert decisions(neural, show) == decisions(neural, repeat)
     bruno = neural.get(f"/speakers/{speakers[1]}")
     assert bruno["segment_count"] + bruno["suggested_count"] == 9
+
+
+def test_all_is_decided_again_when_the_number_of_speakers_moves_every_confidence(
+    desk, run_jobs, session, monkeypatch
+):
+    monkeypatch.setattr("celebvoices.calibration.crowding", lambda speakers: speakers > 1)
+    everywhere = select(func.count()).where(GalleryChange.speaker_id.is_(None))
+    for name, expected in [("Ada", 0), ("Bruno", 1), ("Cora", 1)]:
+        desk.enrol(name)
+        run_jobs("samples")
+        assert session.scalar(everywhere) == expected
 
 
 def test_a_lost_description_fails_its_show_and_no_other(desk):
