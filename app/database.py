@@ -85,7 +85,7 @@ def _never_reuse_ids(table: Table, metadata: MetaData) -> None:
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, record: object) -> None:
-    for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON", "mmap_size=1073741824"):
+    for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
 
 
@@ -129,6 +129,12 @@ def get_database() -> Engine:
     if not settings.database_url and not settings.data.is_dir():
         settings.folder()
     return connect(settings.database_url or f"sqlite:///{settings.data / 'celebvoices.db'}")
+
+
+def map_into_memory(database: Engine) -> None:
+    """Read SQLite faster, at the price of mapped pages that count towards the process's size."""
+    if database.dialect.name == "sqlite":
+        event.listen(database, "connect", lambda driver, _: driver.execute(f"PRAGMA mmap_size={2**30}"))
 
 
 @contextmanager

@@ -13,10 +13,12 @@ def main() -> None:
     gc.disable()
     import uvicorn
 
+    from app.database import get_database, map_into_memory
     from app.migrate import migrate
     from app.web import create_app
 
     application = create_app()
+    map_into_memory(get_database())
     migrate()
     gc.freeze()
     gc.enable()
