@@ -7,8 +7,12 @@ from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from celebvoices.arrays import Floats
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Spread = Callable[..., Iterator[Floats]]
+"""`Cores.map`, or the built-in `map` for one core."""
 
 
 class Cores:

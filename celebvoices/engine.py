@@ -1,16 +1,13 @@
 """Analysis: from audio to a description. `scan` and the workers both come through here."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import reduce
-from operator import add
-from tempfile import TemporaryFile
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from celebvoices.arrays import FRAME_MS, FRAMES_PER_SECOND, Floats, Span, divide, length, sum_by, unit
+from celebvoices.arrays import FRAME_MS, FRAMES_PER_SECOND, Floats, Mask, Span, length, sum_by, unit
 from celebvoices.classic.background import background_tag, load_background
-from celebvoices.classic.frontend import normalised, voiced_frames
+from celebvoices.classic.frontend import statistics_of, voiced_frames
 from celebvoices.classic.packing import Packed, Rows, pack
 from celebvoices.cores import Cores
 from celebvoices.description import VOICEPRINT_SIZE, Description, SampleDescription, Segment
@@ -20,7 +17,7 @@ from celebvoices.features.spectrum import is_narrowband
 from celebvoices.networks import SEGMENTATION, VOICE, fetch
 from celebvoices.neural.voiceprint import Voiceprinter
 from celebvoices.options import EngineName, EngineOptions
-from celebvoices.recording import Recording
+from celebvoices.recording import Recording, scratch_recording
 from celebvoices.segmentation.activity import Listener
 from celebvoices.segmentation.chunks import Chunk, alone, cut_chunks, solo_frames
 from celebvoices.segmentation.clustering import Likeness
@@ -30,12 +27,20 @@ from celebvoices.segmentation.turns import Turn
 Progress = Callable[[float], None]
 """Told how much work is done, in seconds of the audio. It may raise to stop the analysis."""
 
-LIKENESS = {"classic": Likeness(3.0, 0.3, 0.6), "neural": Likeness(1.5, 0.45, 0.65)}
-MIN_SAMPLE_FRAMES = FRAMES_PER_SECOND
-NORMALISED_FRAMES = 30 * FRAMES_PER_SECOND
-"""Longer speech is normalised in parts of about this length."""
-LISTENING, CHUNKING = 0.35, 0.9
+LIKENESS = {"classic": Likeness(3.0, 0.3, 0.6), "neural": Likeness(1.5, 0.5, 0.68)}
+SAMPLE_LIKENESS = {"classic": Likeness(3.0, 0.2, 0.4), "neural": Likeness(1.5, 0.45, 0.6)}
+"""A sample holds few voices, so chance likeness is rare and one person's moods can be kept together."""
+LISTENED, CHUNKED = 0.35, 0.9
 """The share of the work that is done when each stage ends."""
+
+
+@dataclass(frozen=True)
+class _Heard:
+    """Chunks, and for each its vector and whether it sounds like a telephone."""
+
+    chunks: list[Chunk]
+    vectors: Floats
+    narrowband: Mask
 
 
 def _ignore(seconds: float) -> None: ...
@@ -54,148 +59,105 @@ class Engine:
 
     def analyse(self, blocks: Iterable[Floats], progress: Progress = _ignore) -> Description:
         """Find a show's segments and describe them. `blocks` are mono, at 16 kHz."""
-        with _scratch() as recording:
-            chunks, vectors = self._chunks(blocks, recording, progress)
-            turns = find_turns(chunks, vectors, LIKENESS[self.name], recording)
-            return self._describe(recording, turns, chunks, vectors, progress)
+        with scratch_recording() as recording:
+            heard = self._listen(blocks, recording, progress)
+            turns = find_turns(heard.chunks, heard.vectors, LIKENESS[self.name], recording)
+            return self._describe(recording, turns, heard, _stage(progress, recording, CHUNKED, 1))
 
-    def describe_turns(self, blocks: Iterable[Floats], given: Sequence[tuple[Span, int]]) -> Description:
-        """Describe turns that somebody else found: each a span and a voice number, sorted by start."""
-        with _scratch() as recording:
+    def describe_spans(self, blocks: Iterable[Floats], spans: Sequence[Span]) -> Description:
+        """Describe segments that somebody else marked, sorted by start. Each counts as a voice of its own."""
+        with scratch_recording() as recording:
             for block in blocks:
                 recording.append(block)
-            chunks = cut_chunks([[span] for span, _ in given], max([end for (_, end), _ in given], default=0))
-            turns = [Turn(voice, *span) for span, voice in given]
+            chunks = cut_chunks([[span] for span in spans], max((end for _, end in spans), default=0))
+            turns = [Turn(voice, *span) for voice, span in enumerate(spans)]
             for index, chunk in enumerate(chunks):
                 turns[chunk.track].chunks.append(index)
-            return self._describe(
-                recording, turns, chunks, self._vectors(chunks, recording.read, _ignore), _ignore
-            )
+            return self._describe(recording, turns, self._hear(chunks, recording, _ignore), _ignore)
 
     def describe_sample(self, blocks: Iterable[Floats], progress: Progress = _ignore) -> SampleDescription:
         """Describe the voice that speaks longest, leaving out any other."""
-        with _scratch() as recording:
-            chunks, vectors = self._chunks(blocks, recording, progress)
-            turns = find_turns(chunks, vectors, LIKENESS[self.name], recording)
-            spoken = np.bincount([t.voice for t in turns], [t.end - t.start for t in turns], minlength=1)
-            own = sorted({index for turn in turns if turn.voice == spoken.argmax() for index in turn.chunks})
-            spans = sorted(span for index in own for span in chunks[index].heard)
-            if length(spans) < MIN_SAMPLE_FRAMES:
+        with scratch_recording() as recording:
+            heard = self._listen(blocks, recording, progress)
+            turns = find_turns(heard.chunks, heard.vectors, SAMPLE_LIKENESS[self.name], recording)
+            voice = np.bincount([t.voice for t in turns], [t.end - t.start for t in turns], 1).argmax()
+            own = sorted({i for t in turns if t.voice == voice for i in t.chunks if not heard.chunks[i].overlapped})
+            kept = [heard.chunks[index] for index in own]
+            spans = sorted(span for chunk in kept for span in chunk.heard)
+            if (seconds := length(spans) / FRAMES_PER_SECOND) < 1:
                 raise NotEnoughSpeech(
-                    f"The sample has {length(spans) / FRAMES_PER_SECOND:.1f} s of speech, and at least 1 s is needed. "
+                    f"The sample has {seconds:.2g} s of speech, and at least 1 s is needed. "
                     "Use a recording in which the speaker talks for 20 s or more."
                 )
 
             def phoned(spans: list[Span]) -> Floats:
+                progress(CHUNKED * recording.frames / FRAMES_PER_SECOND)
                 return telephone(recording.read(spans))
 
             voiceprints = None
-            if self._voiceprinter:
-                kept = [chunks[index] for index in own]
-                voiceprints = unit(
-                    heard_seconds(kept) @ np.stack([vectors[own], self._vectors(kept, phoned, _ignore)])
-                )
-            statistics = self._cores.map(lambda read: self._statistics(spans, read), (recording.read, phoned))
-            dropped = [(t.start * FRAME_MS, t.end * FRAME_MS) for t in turns if t.voice != spoken.argmax()]
+            if voiceprinter := self._voiceprinter:
+                by_phone = self._cores.map(lambda chunk: voiceprinter(phoned(chunk.heard), True), kept)
+                voiceprints = unit(heard_seconds(kept) @ np.array([heard.vectors[own], list(by_phone)]))
+            stats = statistics_of(self._background.space.ubm, spans, recording.read)
+            dropped = [(t.start * FRAME_MS, t.end * FRAME_MS) for t in turns if t.voice != voice]
             return SampleDescription(
-                self.name,
-                self.model,
-                length(spans) * FRAME_MS,
-                dropped,
-                voiceprints,
-                Packed(list(statistics)),
+                self.name, self.model, length(spans) * FRAME_MS, dropped, voiceprints, Packed([pack(stats)])
             )
 
-    def _chunks(
-        self, blocks: Iterable[Floats], recording: Recording, progress: Progress
-    ) -> tuple[list[Chunk], Floats]:
-        tracks = find_tracks(
-            blocks, recording, self._listener, self._cores, lambda done: progress(done * LISTENING)
-        )
+    def _listen(self, blocks: Iterable[Floats], recording: Recording, progress: Progress) -> _Heard:
+        tracks = find_tracks(blocks, recording, self._listener, self._cores.map, lambda done: progress(done * LISTENED))
         chunks = cut_chunks(tracks, recording.frames)
-        return chunks, self._vectors(chunks, recording.read, _stage(progress, recording, LISTENING, CHUNKING))
+        return self._hear(chunks, recording, _stage(progress, recording, LISTENED, CHUNKED))
 
-    def _vectors(
-        self, chunks: list[Chunk], read: Callable[[list[Span]], Floats], progress: Progress
-    ) -> Floats:
-        def vector(chunk: Chunk) -> Floats:
-            signal = read(chunk.heard)
-            return (
-                self._voiceprinter(signal)
-                if self._voiceprinter
-                else self._background.timbre(voiced_frames(signal))
-            )
+    def _hear(self, chunks: list[Chunk], recording: Recording, report: Progress) -> _Heard:
+        def hear(chunk: Chunk) -> tuple[Floats, bool]:
+            signal = recording.read(chunk.heard)
+            narrowband = is_narrowband(signal)
+            if self._voiceprinter:
+                return self._voiceprinter(signal, narrowband), narrowband
+            return self._background.timbre(voiced_frames(signal)), narrowband
 
-        vectors = []
-        for found in self._cores.map(vector, chunks):
-            vectors.append(found)
-            progress(len(vectors) / len(chunks))
-        return np.array(vectors, np.float32)
+        vectors, bands = [], []
+        for vector, narrowband in self._cores.map(hear, chunks):
+            vectors.append(vector)
+            bands.append(narrowband)
+            report(len(vectors) / len(chunks))
+        return _Heard(chunks, np.array(vectors, np.float32), np.array(bands, bool))
 
-    def _statistics(self, spans: list[Span], read: Callable[[list[Span]], Floats]) -> Rows:
-        parts = divide(spans, max(round(length(spans) / NORMALISED_FRAMES), 1))
-        ubm = self._background.space.ubm
-        return pack(reduce(add, (ubm.statistics(normalised(voiced_frames(read(part)))) for part in parts)))
+    def _describe(self, recording: Recording, turns: list[Turn], heard: _Heard, report: Progress) -> Description:
+        solo = solo_frames([(turn.start, turn.end) for turn in turns], max((t.end for t in turns), default=0))
 
-    def _describe(
-        self,
-        recording: Recording,
-        turns: list[Turn],
-        chunks: list[Chunk],
-        vectors: Floats,
-        progress: Progress,
-    ) -> Description:
-        solo = solo_frames([(turn.start, turn.end) for turn in turns], max([t.end for t in turns], default=0))
-        space, female = self._background.space, self._background.female
-        report = _stage(progress, recording, CHUNKING, 1)
+        def classic(turn: Turn) -> tuple[Rows, float]:
+            whole = [(turn.start, turn.end)]
+            stats = statistics_of(self._background.space.ubm, alone(whole, solo) or whole, recording.read)
+            return pack(stats), self._background.leaning(stats)
 
-        def describe(turn: Turn) -> tuple[Rows, bool, float]:
-            spans = alone([(turn.start, turn.end)], solo) or [(turn.start, turn.end)]
-            return (
-                self._statistics(spans, recording.read),
-                is_narrowband(recording.read(divide(spans, length(spans) // NORMALISED_FRAMES + 1)[0])),
-                length(spans) / FRAMES_PER_SECOND,
-            )
+        statistics, leanings = [], []
+        for rows, leaning in self._cores.map(classic, turns):
+            statistics.append(rows)
+            leanings.append(leaning)
+            report(len(statistics) / len(turns))
 
-        described = []
-        for found in self._cores.map(describe, turns):
-            described.append(found)
-            report(len(described) / len(turns))
-        statistics = Packed([rows for rows, _, _ in described])
-        seconds = np.array([heard for _, _, heard in described], np.float32)
-        leanings = [
-            unit(space.supervectors(statistics.unpack(len(space.ubm.weights), [index])))[0] @ female[:-1]
-            + female[-1]
-            for index in range(len(turns))
-        ]
-        women = sum_by(np.array([turn.voice for turn in turns], int), np.array(leanings) * seconds) > 0
-        voiceprints = None
-        if self._voiceprinter:
-            weights = heard_seconds(chunks)
-            sums = [
-                weights[turn.chunks] @ vectors[turn.chunks] if turn.chunks else np.zeros(VOICEPRINT_SIZE)
-                for turn in turns
-            ]
-            voiceprints = unit(np.array(sums, np.float32).reshape(-1, VOICEPRINT_SIZE))
+        weights = heard_seconds(heard.chunks)
+        seconds, narrowband = np.zeros(len(turns), np.float32), np.zeros(len(turns), bool)
+        sums = np.zeros((len(turns), VOICEPRINT_SIZE), np.float32)
+        for index, turn in enumerate(turns):
+            own = weights[turn.chunks]
+            seconds[index] = min(own.sum(), solo[turn.start : turn.end].sum() / FRAMES_PER_SECOND) + 1e-3
+            narrowband[index] = own @ heard.narrowband[turn.chunks] > own.sum() / 2
+            if self._voiceprinter and turn.chunks:
+                sums[index] = own @ heard.vectors[turn.chunks]
+        female = sum_by(np.array([turn.voice for turn in turns], int), np.array(leanings) * seconds) > 0
         return Description(
             self.name,
             self.model,
             recording.frames * FRAME_MS,
-            tuple(
-                Segment(t.start * FRAME_MS, t.end * FRAME_MS, t.voice, "f" if women[t.voice] else "m")
-                for t in turns
-            ),
+            tuple(Segment(t.start * FRAME_MS, t.end * FRAME_MS, t.voice, "f" if female[t.voice] else "m") for t in turns),
             seconds,
-            np.array([narrow for _, narrow, _ in described], bool),
-            voiceprints,
-            statistics,
+            narrowband,
+            unit(sums) if self._voiceprinter else None,
+            Packed(statistics),
         )
-
-
-@contextmanager
-def _scratch() -> Iterator[Recording]:
-    with TemporaryFile(prefix="celebvoices-") as file:
-        yield Recording(file)
 
 
 def _stage(progress: Progress, recording: Recording, first: float, last: float) -> Progress:

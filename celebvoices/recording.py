@@ -1,6 +1,9 @@
 """Decoded audio kept on disk, so that later stages can reread any stretch of a day-long show."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from tempfile import TemporaryFile
 from typing import IO
 
 import numpy as np
@@ -34,3 +37,10 @@ class Recording:
         sizes = (((end - start) * step, start * step) for start, end in spans)
         data = b"".join(os.pread(self._scratch.fileno(), size, at).ljust(size, b"\0") for size, at in sizes)
         return np.frombuffer(data, np.int16) * np.float32(1 / FULL_SCALE)
+
+
+@contextmanager
+def scratch_recording() -> Iterator[Recording]:
+    """An hour takes 115 MB of the temporary folder. The file has no name, so not even a crash leaves it behind."""
+    with TemporaryFile() as file:
+        yield Recording(file)

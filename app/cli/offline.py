@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -25,4 +25,49 @@ def scan(
     from app.offline.scanning import scan_shows
 
     if scan_shows(shows, speakers, out, engine):
+        raise typer.Exit(1)
+
+
+@commands.command()
+def evaluate(
+    suite: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="With speakers/ and shows/.")],
+    engine: EngineOption = None,
+    out: Annotated[Path | None, typer.Option(file_okay=False, help="Gets trials.tsv and DET plots.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print only the overall figures.")] = False,
+) -> None:
+    """Measure each classifier on shows whose speakers are known."""
+    from app.offline.evaluating import evaluate_suite
+
+    evaluate_suite(suite, engine, out, as_json)
+
+
+@commands.command()
+def train_background(
+    folder: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="One speaker to a file.")],
+    out: Annotated[Path, typer.Option(dir_okay=False, help="The model, an .npz file.")],
+) -> None:
+    """Train the UBM, the cohorts and the gender classifier."""
+    from app.offline.training import train_from
+
+    train_from(folder, out)
+
+
+@commands.command()
+def models(
+    action: Annotated[Literal["show", "fetch"], typer.Argument(help="fetch downloads what is missing.")] = "show",
+) -> None:
+    """Show the neural networks, or fetch them."""
+    from app.settings import get_settings
+    from celebvoices import networks
+    from celebvoices.errors import NetworkMissing
+
+    folder, failed = get_settings().models, False
+    for network in (networks.SEGMENTATION, networks.VOICE):
+        try:
+            path = (networks.fetch if action == "fetch" else networks.find)(network, folder)
+            state = path or f"missing. Run `celebvoices models fetch`, or put {network.file_name} in CELEBVOICES_MODELS."
+        except NetworkMissing as error:
+            state, failed = str(error), True
+        typer.echo(f"{network.name} ({network.licence}, {network.repository}): {state}")
+    if failed:
         raise typer.Exit(1)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from celebvoices.arrays import Floats
+from celebvoices.cores import Spread
 
 BLOCK_FRAMES = 512  # a block's posteriors stay in the processor's cache
 VARIANCE_FLOOR = 0.01
@@ -67,8 +68,8 @@ def adapt_means(stats: Statistics, relevance: float) -> Floats:
     return stats.sums / (stats.counts[..., None] + relevance)
 
 
-def improve(gmm: Gmm, frames: Floats, spread: Callable[..., Iterator[Floats]] = map) -> Gmm:
-    """One round of expectation-maximisation. `spread` may be a thread pool's `map`."""
+def improve(gmm: Gmm, frames: Floats, spread: Spread = map) -> Gmm:
+    """One round of expectation-maximisation."""
     parts = np.array_split(frames, len(frames) // 20_000 + 1)
     moments = np.sum(list(spread(lambda part: gmm.moments(part, order=2), parts)), axis=0)
     counts = moments[:, 0] + 1e-6
@@ -80,7 +81,7 @@ def improve(gmm: Gmm, frames: Floats, spread: Callable[..., Iterator[Floats]] = 
 def train(
     frames: Floats,
     mixtures: int,
-    spread: Callable[..., Iterator[Floats]] = map,
+    spread: Spread = map,
     progress: Callable[[float], None] = lambda share: None,
 ) -> Gmm:
     """Grow a mixture from one Gaussian by splitting each in two; `mixtures` is a power of two."""

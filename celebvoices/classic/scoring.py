@@ -1,6 +1,7 @@
 """GMM-UBM and SVM-GSV scores of many segments against many speakers, as matrix products."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -42,11 +43,20 @@ class Classifiers:
         """A point, an SVM and Z-norms for each of a stack of statistics, as `SpeakerModel` holds them."""
         stored = self.space.points(stats).astype(np.float16)
         points = stored.astype(np.float32)
-        svms = np.array([self._svm(point) for point in points])
-        views, probe_kernel = self._probes
-        gmm_scores, own = views @ points.T
-        svm_scores = probe_kernel @ svms[:, :-1].T + own * svms[:, -1]
-        return stored, svms, np.stack([z_norms(gmm_scores), z_norms(svm_scores)]).transpose(2, 0, 1)
+        svms = np.array([svm_weights(self._kernel_with(point[None]), len(self._kernel)) for point in points])
+        return stored, svms, self._norms(points, svms)
+
+    def against_rivals(self, speakers: Sequence[SpeakerModel]) -> list[SpeakerModel]:
+        """The paper's SVMs, with the other speakers among the negatives. Only their SVM scores mean anything."""
+        cohort = len(self._kernel)
+        planes, svms = [], []
+        for points in np.array([speaker.point for speaker in speakers], np.float32).swapaxes(0, 1):
+            kernel = self._kernel_with(points)
+            weights = np.array([svm_weights(kernel, cohort + index) for index in range(len(speakers))])
+            planes.append(weights[:, cohort:] @ points)
+            svms.append(np.column_stack([weights[:, :cohort], np.ones(len(speakers), np.float32)]))
+        each = zip(speakers, np.stack(planes, axis=1), np.stack(svms, axis=1), strict=True)
+        return [replace(own, point=plane, svm=svm, norms=self._norms(plane, svm)) for own, plane, svm in each]
 
     def scores(self, segments: Packed, bands: Sequence[int], speakers: Sequence[SpeakerModel]) -> Floats:
         """ZT-normed; shape (2 classifiers, segments, speakers). Each segment meets the speakers' models of its band."""
@@ -68,10 +78,15 @@ class Classifiers:
     def _views(self, stats: Statistics) -> Floats:
         return np.stack([self.space.gradients(stats), self.space.points(stats)])
 
-    def _svm(self, point: Floats) -> Floats:
-        toward = self._impostors @ point
-        kernel = np.block([[self._kernel, toward[:, None]], [toward, np.atleast_1d(point @ point)]])
-        return svm_weights(kernel, len(toward))
+    def _kernel_with(self, points: Floats) -> Floats:
+        toward = self._impostors @ points.T
+        return np.block([[self._kernel, toward], [toward.T, points @ points.T]])
+
+    def _norms(self, points: Floats, svms: Floats) -> Floats:
+        views, probe_kernel = self._probes
+        gmm_scores, own = views @ points.T
+        svm_scores = probe_kernel @ svms[:, :-1].T + own * svms[:, -1]
+        return np.stack([z_norms(gmm_scores), z_norms(svm_scores)]).transpose(2, 0, 1)
 
 
 def combined(scores: Floats, seconds: Floats) -> Floats:

@@ -7,6 +7,8 @@ from celebvoices.arrays import FRAME_SAMPLES, SAMPLE_RATE, Floats
 
 FFT_SIZE = 512
 BIN_HZ = np.arange(FFT_SIZE // 2 + 1) * SAMPLE_RATE / FFT_SIZE
+HANN = np.hanning(FFT_SIZE).astype(np.float32)
+BASS_MIDDLE_TREBLE = np.column_stack([BIN_HZ < 200, abs(BIN_HZ - 1700) < 1300, BIN_HZ > 4300]).astype(np.float32)
 
 
 def frames_of(signal: Floats, width: int) -> Floats:
@@ -32,7 +34,8 @@ def levelled(signal: Floats) -> Floats:
 
 
 def is_narrowband(signal: Floats) -> bool:
-    """Whether speech sounds like a telephone: next to nothing above 4 kHz, and little bass."""
-    power = power_spectra(frames_of(signal, FFT_SIZE)[::3], np.hanning(FFT_SIZE)).mean(axis=0)
-    middle = power[(BIN_HZ > 400) & (BIN_HZ < 3000)].sum()
-    return bool(power[BIN_HZ > 4300].sum() < 1e-4 * middle and power[BIN_HZ < 220].sum() < 0.1 * middle)
+    """Whether speech sounds like a telephone: in its louder frames, nothing above 4 kHz and no bass."""
+    power = power_spectra(frames_of(signal, FFT_SIZE)[::4], HANN) @ BASS_MIDDLE_TREBLE + 1e-12
+    loud = power[power[:, 1] >= np.median(power[:, 1])]
+    bass_db, _, treble_db = 10 * np.log10(np.median(loud / loud[:, 1:2], axis=0))
+    return bool(treble_db < -43 and bass_db < -25)

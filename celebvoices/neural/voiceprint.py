@@ -18,7 +18,7 @@ from celebvoices.options import EngineOptions
 FRAMES = 200
 """The network's pooling window. Runtimes disagree on partial ones, so shorter speech is repeated."""
 PROFILE = Path(__file__).with_name("profile.npz")
-"""The network's answer to the fixed signal, and its layers' input ranges; made by scripts/profile-network."""
+"""From scripts/profile-network: the answer to the fixed signal, layers' input ranges, the mean telephone voice."""
 RECOGNISED = 0.95
 
 
@@ -41,19 +41,23 @@ def fixed_signal() -> Floats:
 class Voiceprinter:
     def __init__(self, path: Path, options: EngineOptions) -> None:
         with np.load(PROFILE) as profile:
-            ranges, answer = profile["ranges"], profile["answer"]
+            ranges, answer, self._telephone = (profile[name] for name in ("ranges", "answer", "telephone"))
         rewrites: dict[str, Callable[[Graph], Graph]] = {"simplified": simplified}
         if options.precision == "auto" and options.device == "CPU" and platform.machine() == "x86_64":
             rewrites = {f"int8 {digest(PROFILE)}": lambda graph: quantised(simplified(graph), ranges)} | rewrites
         for recipe, rewrite in rewrites.items():
             self._run = Runner(path, (1, FRAMES, BANDS), options, rewrite, recipe)
-            found = self(fixed_signal())
+            found = self.raw(fixed_signal())
             if found.shape == answer.shape and found @ answer >= RECOGNISED:
                 return
         raise NetworkMissing(
             f"{path} is not the voice network that the confidences were calibrated for. "
-            "Remove it, and run `celebvoices models --fetch`."
+            "Remove it, and run `celebvoices models fetch`."
         )
 
-    def __call__(self, signal: Floats) -> Floats:
+    def __call__(self, signal: Floats, narrowband: bool) -> Floats:
+        """All voices by telephone lean the same way, which would make strangers alike. That is taken out."""
+        return unit(self.raw(signal) - narrowband * self._telephone)
+
+    def raw(self, signal: Floats) -> Floats:
         return unit(self._run(network_input(signal))[0])

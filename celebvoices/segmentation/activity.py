@@ -26,6 +26,11 @@ SPEAKERS_OF_CLASS = np.array(
 )
 STEP_OF_FRAME = np.rint(((np.arange(WINDOW) + 0.5) * FRAME_SAMPLES - 495) / 270).clip(0, 588).astype(int)
 """The network answers every 270 samples, about the 991 that it sees."""
+ONE_FROM, TWO_FROM, TWO_FROM_WHEN_LIVELY = 0.4, 1.5, 1.2
+"""Bounds on the expected number of talkers. Once people talk over each other, the network underrates it."""
+LIVELY_FRAMES = 100
+SURE_SPEECH = 0.75
+"""A stretch in which the network is never this sure is noise."""
 SHARED_FRAMES = 20
 """Two windows mean the same speaker when they agree on this many frames."""
 
@@ -55,8 +60,13 @@ class Tracker:
 
     def add(self, chances: Floats) -> None:
         order = np.argsort(-chances, axis=1).argsort(axis=1)
-        talkers = (chances.sum(axis=1, keepdims=True) > [0.5, 1.5]).sum(axis=1, keepdims=True)
-        active = order < talkers
+        expected = chances.sum(axis=1)
+        lively = (expected > TWO_FROM).sum() >= LIVELY_FRAMES
+        talkers = (expected[:, None] > (ONE_FROM, TWO_FROM_WHEN_LIVELY if lively else TWO_FROM)).sum(axis=1)
+        for start, end in spans_of(talkers > 0):
+            if expected[start:end].max() < SURE_SPEECH:
+                talkers[start:end] = 0
+        active = order < talkers[:, None]
         shared = self._last[HOP:].T.astype(int) @ active[: WINDOW - HOP]
         before = max(permutations(range(3)), key=lambda order: shared[order, range(3)].sum())
         tracks = [

@@ -5,11 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from celebvoices.arrays import Mask, Span, divide, length, spans_of
+from celebvoices.arrays import FRAMES_PER_SECOND, Mask, Span, divide, length, spans_of
 
 CHUNK = 230
 MIN_RUN = 12
-MIN_SOLO = 80
+MIN_HEARD = 25
+MIN_SOLO = 40
 """A run with fewer frames to itself is heard together with its track's nearest run."""
 
 
@@ -20,6 +21,13 @@ class Chunk:
     """When the voice speaks."""
     heard: list[Span]
     """The part of that to listen to: where it speaks alone."""
+    overlapped: bool
+    """It never does, so `heard` holds other voices too."""
+
+    @property
+    def seconds(self) -> float:
+        """Its weight in any average. Overlapped speech counts only where there is nothing else."""
+        return length(self.heard) / FRAMES_PER_SECOND * (0.001 if self.overlapped else 1)
 
 
 def solo_frames(runs: list[Span], frames: int) -> Mask:
@@ -41,13 +49,13 @@ def cut_chunks(tracks: list[list[Span]], frames: int) -> list[Chunk]:
     for track, runs in enumerate(tracks):
         for group in _groups(runs, solo):
             heard = alone(group, solo)
-            if length(heard) < MIN_RUN:
+            if overlapped := length(heard) < MIN_HEARD:
                 heard = group
             parts = divide(heard, max(round(length(heard) / CHUNK), 1))
             cuts = [group[0][0], *(part[0][0] for part in parts[1:]), group[-1][1]]
             for part, (first, last) in zip(parts, pairwise(cuts), strict=True):
                 spans = [(max(a, first), min(b, last)) for a, b in group if a < last and b > first]
-                chunks.append(Chunk(track, spans, part))
+                chunks.append(Chunk(track, spans, part, overlapped))
     return chunks
 
 

@@ -1,23 +1,29 @@
 """The stages of segmentation, in their order."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from celebvoices.arrays import FRAMES_PER_SECOND, Floats, Span, length
-from celebvoices.cores import Cores
-from celebvoices.recording import Recording
+from celebvoices.arrays import FRAMES_PER_SECOND, Floats, Integers, Span, excerpt, length
+from celebvoices.cores import Spread
+from celebvoices.recording import Recording, scratch_recording
 from celebvoices.segmentation.activity import BATCH, HOP, WINDOW, Listener, Tracker
-from celebvoices.segmentation.chunks import Chunk
+from celebvoices.segmentation.chunks import Chunk, cut_chunks
 from celebvoices.segmentation.clustering import Likeness, group_voices
 from celebvoices.segmentation.turns import Turn, join_turns, sharpen_changes
+from celebvoices.segmentation.songs import is_song
+from celebvoices.segmentation.scraps import absorb_scraps
+
+MIN_TURN = 25
+SONG_EXCERPTS = 6
 
 
 def find_tracks(
     blocks: Iterable[Floats],
     recording: Recording,
     listener: Listener,
-    cores: Cores,
+    spread: Spread,
     progress: Callable[[float], None],
 ) -> list[list[Span]]:
     """Listen to the audio while it is still being decoded into `recording`. Progress is in seconds."""
@@ -26,7 +32,7 @@ def find_tracks(
         return listener([recording.read([(start, start + WINDOW)]) for start in starts])
 
     tracker = Tracker()
-    for done, windows in enumerate(cores.map(listen, _batches(blocks, recording))):
+    for done, windows in enumerate(spread(listen, _batches(blocks, recording))):
         for chances in windows:
             tracker.add(chances)
         progress(done * BATCH * HOP / FRAMES_PER_SECOND)
@@ -40,15 +46,37 @@ def find_turns(chunks: list[Chunk], vectors: Floats, likeness: Likeness, recordi
     voices = group_voices(
         vectors, heard_seconds(chunks), np.array([chunk.track for chunk in chunks]), likeness
     )
+    voices = absorb_scraps(chunks, vectors, voices, likeness)
     turns = join_turns(sharpen_changes(chunks, voices, recording), voices, recording.frames)
+    singers = _singers(chunks, voices, recording)
+    turns = [turn for turn in turns if turn.voice not in singers and turn.end - turn.start >= MIN_TURN]
     numbers: dict[int, int] = {}
     for turn in turns:
         turn.voice = numbers.setdefault(turn.voice, len(numbers))
     return turns
 
 
+def speech_of(blocks: Iterable[Floats], listener: Listener, most_frames: int) -> Floats | None:
+    """The speech in a recording of one person, end to end; None when there are under 3 s, or it is a song."""
+    with scratch_recording() as recording:
+        tracks = find_tracks(blocks, recording, listener, map, lambda done: None)
+        chunks = cut_chunks(tracks, recording.frames)
+        spans = excerpt(sorted(span for c in chunks if not c.overlapped for span in c.heard), 0, most_frames)
+        if length(spans) < 3 * FRAMES_PER_SECOND or _singers(chunks, np.zeros(len(chunks), int), recording):
+            return None
+        return recording.read(spans)
+
+
 def heard_seconds(chunks: list[Chunk]) -> Floats:
-    return np.array([length(chunk.heard) / FRAMES_PER_SECOND for chunk in chunks], np.float32)
+    return np.array([chunk.seconds for chunk in chunks], np.float32)
+
+
+def _singers(chunks: list[Chunk], voices: Integers, recording: Recording) -> set[int]:
+    heard = defaultdict(list)
+    for chunk, voice in zip(chunks, voices.tolist(), strict=True):
+        heard[voice].append(chunk.heard)
+    spread = {voice: own[:: len(own) // SONG_EXCERPTS + 1] for voice, own in heard.items()}
+    return {voice for voice, own in spread.items() if is_song([recording.read(spans) for spans in own])}
 
 
 def _batches(blocks: Iterable[Floats], recording: Recording) -> Iterator[range]:

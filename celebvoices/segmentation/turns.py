@@ -14,7 +14,7 @@ JOIN_GAP = 250
 MARGIN = 25
 """A moved change leaves each chunk this many frames."""
 CONTEXT = 400
-INTERRUPTION = 20
+INTERRUPTION = 10
 """This much of another voice in a pause ends the turn."""
 
 
@@ -38,8 +38,8 @@ def sharpen_changes(chunks: list[Chunk], voices: Integers, recording: Recording)
         end = _reach(chunks, voices, right, 1)[1]
         frames = plp(levelled(recording.read([(begin, end)])))
         cut = begin + _change(frames, np.arange(first + MARGIN, last - MARGIN, 3) - begin)
-        chunks[right - 1] = _with_spans(before, [*before.spans[:-1], (first, cut)])
-        chunks[right] = _with_spans(after, [(cut, last), *after.spans[1:]])
+        chunks[right - 1] = replace(before, spans=[*before.spans[:-1], (first, cut)])
+        chunks[right] = replace(after, spans=[(cut, last), *after.spans[1:]])
     return chunks
 
 
@@ -81,7 +81,3 @@ def _change(frames: Floats, candidates: Integers) -> int:
     weights = sides[..., 0, 0]
     costs = weights * np.linalg.slogdet(sides / weights[..., None, None])[1]
     return int(candidates[costs.sum(axis=0).argmin()])
-
-
-def _with_spans(chunk: Chunk, spans: list[Span]) -> Chunk:
-    return replace(chunk, spans=spans)

@@ -1,0 +1,63 @@
+"""Trials: every segment of a show against every speaker, each marked true or false."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from celebvoices.arrays import Floats
+from celebvoices.rttm import LabelledTurn
+
+REFERENCE_GAP_MS = 1000
+
+
+@dataclass(frozen=True)
+class Trial:
+    show: str
+    start_ms: int
+    end_ms: int
+    truth: str
+    """Who speaks; empty for nobody."""
+    speaker: str
+    scores: Mapping[str, float]
+
+    @property
+    def target(self) -> bool:
+        return self.truth == self.speaker
+
+
+def join_reference(turns: Sequence[LabelledTurn]) -> list[LabelledTurn]:
+    """One speaker's consecutive turns become one across gaps under a second."""
+    joined: list[LabelledTurn] = []
+    for start, end, label in turns:
+        if joined and joined[-1][2] == label and start - joined[-1][1] < REFERENCE_GAP_MS:
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]), label)
+        else:
+            joined.append((start, end, label))
+    return joined
+
+
+def attribute(start: int, end: int, reference: Sequence[LabelledTurn]) -> LabelledTurn:
+    """A segment with the label of whoever speaks most in it."""
+    spoken: Counter[str] = Counter()
+    for first, last, label in reference:
+        if first < end and last > start:
+            spoken[label] += min(last, end) - max(first, start)
+    return start, end, max(spoken, key=spoken.__getitem__, default="")
+
+
+def show_trials(
+    show: str,
+    segments: Sequence[LabelledTurn],
+    reference: Sequence[LabelledTurn],
+    speakers: Sequence[str],
+    scores: Mapping[str, Floats],
+) -> Iterator[Trial]:
+    """A speaker's turn that no segment of theirs touches adds a true trial that can never be accepted."""
+    for row, segment in enumerate(segments):
+        for column, speaker in enumerate(speakers):
+            yield Trial(show, *segment, speaker, {name: float(table[row, column]) for name, table in scores.items()})
+    for start, end, label in reference:
+        if label in speakers and not any(a < end and b > start and who == label for a, b, who in segments):
+            yield Trial(show, start, end, label, label, dict.fromkeys(scores, -np.inf))

@@ -1,0 +1,34 @@
+"""A voice heard only for a moment is usually no voice at all, but a breath, a laugh or two people at once."""
+
+import numpy as np
+
+from celebvoices.arrays import Floats, Integers, length, sum_by, unit
+from celebvoices.segmentation.chunks import Chunk
+from celebvoices.segmentation.clustering import Likeness
+
+SCRAP_SECONDS = 1.0
+NEAR = 1500
+"""A scrap may belong to any voice heard within this many frames."""
+SAME_TRACK = 0.15
+NEED = 0.2
+
+
+def absorb_scraps(chunks: list[Chunk], vectors: Floats, voices: Integers, likeness: Likeness) -> Integers:
+    """Give each scrap to the likeliest voice around it that is not speaking at the same time."""
+    seconds = np.array([chunk.seconds for chunk in chunks], np.float32)
+    starts, ends, tracks = np.array([(c.spans[0][0], c.spans[-1][1], c.track) for c in chunks]).T
+    centres = unit(sum_by(voices, vectors * seconds[:, None]))
+    solid = sum_by(voices, seconds)[voices] >= SCRAP_SECONDS
+    order = np.argsort(starts)
+    windows = np.searchsorted(starts[order], [starts - NEAR, ends + NEAR]).T
+    voices = voices.copy()
+    for scrap in np.flatnonzero(~solid):
+        near = order[slice(*windows[scrap])]
+        near = near[solid[near]]
+        spans, same_track = chunks[scrap].spans, tracks[near] == tracks[scrap]
+        shared = [sum(max(min(b, d) - max(a, c), 0) for a, b in spans for c, d in chunks[i].spans) for i in near]
+        busy = sum_by(voices[near], np.array(shared, float), len(centres)) > length(spans) / 2
+        scores = np.where(busy[voices[near]], -np.inf, centres[voices[near]] @ vectors[scrap] + SAME_TRACK * same_track)
+        if len(near) and scores.max() >= (-1 if chunks[scrap].overlapped else NEED * likeness.same_turn):
+            voices[scrap] = voices[near[scores.argmax()]]
+    return voices

@@ -1,0 +1,43 @@
+"""Telling a song from speech. The segmentation network takes singing for a speaker.
+
+Speech keeps moving: its pitch glides, and it falls silent between syllables, even over a music bed.
+A song holds its notes, over a band that never stops. A voice is dropped only when it shows every sign.
+"""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from celebvoices.arrays import Floats, unit
+
+WIDTH, STEP = 1024, 512
+BINS = slice(8, 260)
+"""125 Hz to 4 kHz."""
+LAG = 4
+"""Steps of 32 ms: about a syllable."""
+MIN_SAMPLES = WIDTH + 3 * LAG * STEP
+HELD_LOUD, HELD_ALL, SWING_DB = 0.27, 0.2, 17.0
+
+
+def is_song(excerpts: list[Floats]) -> bool:
+    """Judge a voice by a few seconds of it from here and there."""
+    signs = [_signs(excerpt) for excerpt in excerpts if len(excerpt) >= MIN_SAMPLES]
+    if not signs:
+        return False
+    held_loud, held_all, swing_db = np.mean(signs, axis=0)
+    return bool(held_loud > HELD_LOUD and held_all > HELD_ALL and swing_db < SWING_DB)
+
+
+def _signs(signal: Floats) -> tuple[float, float, float]:
+    """How well the loud harmonics, and all harmonics, stay in place; and how far the level swings."""
+    frames = sliding_window_view(signal, WIDTH)[::STEP] * np.hanning(WIDTH)
+    size = abs(np.fft.rfft(frames)[:, BINS]) + 1e-6
+    loud, every = _peaks(np.sqrt(size)), unit(_peaks(np.log(size)))
+    quiet_db, loud_db = np.percentile(10 * np.log10((size[:, 24:] ** 2).sum(axis=1)), [15, 90])
+    held_loud = (loud[LAG:] * loud[:-LAG]).sum() / ((loud**2).sum() + 1e-12)
+    return held_loud, (every[LAG:] * every[:-LAG]).sum(axis=1).mean(), loud_db - quiet_db
+
+
+def _peaks(spectra: Floats) -> Floats:
+    """What stands out of the spectral envelope."""
+    sums = np.pad(spectra, ((0, 0), (6, 5)), "symmetric").cumsum(axis=1)
+    return np.asarray(spectra - (sums[:, 11:] - sums[:, :-11]) / 11)
