@@ -40,4 +40,4 @@ def crowding(speakers: int) -> float:
 
 def shortness(seconds: Floats) -> Floats:
     """A measure: by how many seconds a segment is too short to be sure of, whoever it sounds like."""
-    return np.maximum(SHORT_SECONDS - seconds, 0)[:, None]
+    return (SHORT_SECONDS - seconds).clip(min=0)[:, None]

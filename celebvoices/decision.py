@@ -7,14 +7,15 @@ from typing import Literal
 import numpy as np
 
 from celebvoices.arrays import Floats
+from celebvoices.calibration import FLOOR, crowding
 from celebvoices.options import EngineOptions
 
 Status = Literal["named", "suggested", "unknown"]
 Rejections = Mapping[int, Collection[int]]
 """For a segment's index, the ids of speakers that it is known not to be."""
 
-FLOOR = -5.0
-"""A speaker with lower log odds plays no part in a segment's decision."""
+MOST_CONFIDENCE = 0.999
+"""Only a person's review is certain."""
 
 
 @dataclass(frozen=True)
@@ -35,22 +36,24 @@ def decide(
 ) -> list[Match]:
     """One match for each row. `deciding` is the score that a fixed threshold applies to.
 
-    The speakers and "a stranger", whose odds are 1, share a confidence of 1: a close runner-up takes its part.
+    The speakers and a stranger, whose odds are 1, share the confidence: a close runner-up takes its part.
     """
     allowed = log_odds > FLOOR if options.score_threshold is None else deciding > options.score_threshold
     for row, speakers in (rejected or {}).items():
         allowed[row] &= ~np.isin(ids, list(speakers))
-    odds = np.exp(log_odds.clip(max=60), dtype=np.float64) * allowed
+    odds = np.exp(log_odds.astype(np.float64).clip(max=600) - crowding(len(ids))) * allowed
     best = np.where(allowed, log_odds if options.score_threshold is None else deciding, -np.inf).argmax(
         axis=1
     )
-    confidences = odds[np.arange(len(best)), best] / (1 + odds.sum(axis=1))
+    confidences = np.minimum(
+        odds[np.arange(len(best)), best] / (1 + odds.sum(axis=1)), MOST_CONFIDENCE
+    ).round(3)
     matches = []
     for row, (column, confidence) in enumerate(zip(best.tolist(), confidences.tolist(), strict=True)):
         named = options.score_threshold is not None or confidence >= options.named_confidence
         if allowed[row, column] and (named or confidence >= options.suggested_confidence):
             own = {name: round(float(table[row, column]), 3) for name, table in scores.items()}
-            matches.append(Match(ids[column], "named" if named else "suggested", round(confidence, 3), own))
+            matches.append(Match(ids[column], "named" if named else "suggested", confidence, own))
         else:
             matches.append(Match())
     return matches

@@ -90,7 +90,7 @@ class Description:
 
 @dataclass(frozen=True)
 class SampleDescription:
-    """A sample's dominant voice. The arrays have two rows: as it was recorded, and as by telephone."""
+    """A sample's dominant voice."""
 
     engine: EngineName
     model: str
@@ -98,6 +98,7 @@ class SampleDescription:
     dropped: list[tuple[int, int]]
     """Where other voices speak, in milliseconds."""
     voiceprints: Floats | None
+    """As it was recorded, and as by telephone; shape (2, 192)."""
     statistics: Packed
 
     @property

@@ -7,7 +7,7 @@ import numpy as np
 
 from celebvoices.arrays import FRAME_MS, FRAMES_PER_SECOND, Floats, Mask, Span, length, sum_by, unit
 from celebvoices.classic.background import background_tag, load_background
-from celebvoices.classic.frontend import statistics_of, voiced_frames
+from celebvoices.classic.frontend import enrolment_statistics, statistics_of, voiced_frames
 from celebvoices.classic.packing import Packed, Rows, pack
 from celebvoices.cores import Cores
 from celebvoices.description import VOICEPRINT_SIZE, Description, SampleDescription, Segment
@@ -27,7 +27,7 @@ from celebvoices.segmentation.turns import Turn
 Progress = Callable[[float], None]
 """Told how much work is done, in seconds of the audio. It may raise to stop the analysis."""
 
-LIKENESS = {"classic": Likeness(3.0, 0.3, 0.6), "neural": Likeness(1.5, 0.5, 0.68)}
+LIKENESS = {"classic": Likeness(3.0, 0.4, 0.68), "neural": Likeness(1.5, 0.5, 0.68)}
 SAMPLE_LIKENESS = {"classic": Likeness(3.0, 0.2, 0.4), "neural": Likeness(1.5, 0.45, 0.6)}
 """A sample holds few voices, so chance likeness is rare and one person's moods can be kept together."""
 LISTENED, CHUNKED = 0.35, 0.9
@@ -81,7 +81,9 @@ class Engine:
             heard = self._listen(blocks, recording, progress)
             turns = find_turns(heard.chunks, heard.vectors, SAMPLE_LIKENESS[self.name], recording)
             voice = np.bincount([t.voice for t in turns], [t.end - t.start for t in turns], 1).argmax()
-            own = sorted({i for t in turns if t.voice == voice for i in t.chunks if not heard.chunks[i].overlapped})
+            own = sorted(
+                {i for t in turns if t.voice == voice for i in t.chunks if not heard.chunks[i].overlapped}
+            )
             kept = [heard.chunks[index] for index in own]
             spans = sorted(span for chunk in kept for span in chunk.heard)
             if (seconds := length(spans) / FRAMES_PER_SECOND) < 1:
@@ -90,22 +92,26 @@ class Engine:
                     "Use a recording in which the speaker talks for 20 s or more."
                 )
 
-            def phoned(spans: list[Span]) -> Floats:
+            def read(spans: list[Span]) -> Floats:
                 progress(CHUNKED * recording.frames / FRAMES_PER_SECOND)
-                return telephone(recording.read(spans))
+                return recording.read(spans)
 
             voiceprints = None
             if voiceprinter := self._voiceprinter:
-                by_phone = self._cores.map(lambda chunk: voiceprinter(phoned(chunk.heard), True), kept)
+                by_phone = self._cores.map(
+                    lambda chunk: voiceprinter(telephone(read(chunk.heard)), True), kept
+                )
                 voiceprints = unit(heard_seconds(kept) @ np.array([heard.vectors[own], list(by_phone)]))
-            stats = statistics_of(self._background.space.ubm, spans, recording.read)
+            stats = enrolment_statistics(self._background.space.ubm, spans, read)
             dropped = [(t.start * FRAME_MS, t.end * FRAME_MS) for t in turns if t.voice != voice]
             return SampleDescription(
                 self.name, self.model, length(spans) * FRAME_MS, dropped, voiceprints, Packed([pack(stats)])
             )
 
     def _listen(self, blocks: Iterable[Floats], recording: Recording, progress: Progress) -> _Heard:
-        tracks = find_tracks(blocks, recording, self._listener, self._cores.map, lambda done: progress(done * LISTENED))
+        tracks = find_tracks(
+            blocks, recording, self._listener, self._cores.map, lambda done: progress(done * LISTENED)
+        )
         chunks = cut_chunks(tracks, recording.frames)
         return self._hear(chunks, recording, _stage(progress, recording, LISTENED, CHUNKED))
 
@@ -124,7 +130,9 @@ class Engine:
             report(len(vectors) / len(chunks))
         return _Heard(chunks, np.array(vectors, np.float32), np.array(bands, bool))
 
-    def _describe(self, recording: Recording, turns: list[Turn], heard: _Heard, report: Progress) -> Description:
+    def _describe(
+        self, recording: Recording, turns: list[Turn], heard: _Heard, report: Progress
+    ) -> Description:
         solo = solo_frames([(turn.start, turn.end) for turn in turns], max((t.end for t in turns), default=0))
 
         def classic(turn: Turn) -> tuple[Rows, float]:
@@ -152,7 +160,10 @@ class Engine:
             self.name,
             self.model,
             recording.frames * FRAME_MS,
-            tuple(Segment(t.start * FRAME_MS, t.end * FRAME_MS, t.voice, "f" if female[t.voice] else "m") for t in turns),
+            tuple(
+                Segment(t.start * FRAME_MS, t.end * FRAME_MS, t.voice, "f" if female[t.voice] else "m")
+                for t in turns
+            ),
             seconds,
             narrowband,
             unit(sums) if self._voiceprinter else None,

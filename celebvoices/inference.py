@@ -20,7 +20,7 @@ from celebvoices.options import EngineOptions
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]  # or the next import reports to its makers
 import openvino as ov  # noqa: E402
 import openvino.opset13  # noqa: E402
-import openvino.passes  # noqa: E402, F401
+import openvino.passes  # noqa: E402
 
 __all__ = ["Graph", "Runner", "ov"]
 

@@ -8,7 +8,8 @@ from operator import add
 import numpy as np
 
 from celebvoices.arrays import Floats
-from celebvoices.classic import odds
+from celebvoices.calibration import CALIBRATIONS
+from celebvoices.classic import scoring
 from celebvoices.classic.background import background_tag, load_background
 from celebvoices.classic.scoring import Classifiers, combined
 from celebvoices.decision import Match, Rejections, decide
@@ -31,6 +32,13 @@ class SampleCheck:
     like_speaker: int | None
 
 
+def measures(description: Description, scores: dict[str, Floats], gallery: Gallery) -> list[Floats]:
+    """What the engine's calibration weighs. The first is its deciding score."""
+    if description.engine == "neural":
+        return evidence.measures(evidence.evidence(description), gallery)
+    return scoring.measures(scores["combined"], description)
+
+
 class Matcher:
     def __init__(self, options: EngineOptions) -> None:
         self._options = options
@@ -47,7 +55,7 @@ class Matcher:
         voiceprints = [sample.voiceprints for sample in samples if sample.voiceprints is not None]
         prototypes = evidence.prototypes(np.stack(voiceprints, axis=1), seconds) if voiceprints else None
         stats = reduce(add, (sample.statistics.unpack(self.classifiers.mixtures) for sample in samples))
-        return SpeakerModel(samples[0].model, sum(seconds), prototypes, *self.classifiers.train(stats))
+        return SpeakerModel(samples[0].model, prototypes, *self.classifiers.train(stats))
 
     def scores(self, description: Description, gallery: Gallery) -> dict[str, Floats]:
         """Every segment against every speaker, by each classifier that the description can serve."""
@@ -55,15 +63,13 @@ class Matcher:
         scores: dict[str, Floats] = {}
         if gallery and description.statistics is not None:
             self._require(description.model, description.engine)
-            both = self.classifiers.scores(
-                description.statistics, description.narrowband.astype(int).tolist(), gallery.models
-            )
+            both = self.classifiers.scores(description.statistics, gallery.models)
             durations = np.array(
                 [(segment.end_ms - segment.start_ms) / 1000 for segment in description.segments]
             )
             scores = {"gmm_ubm": both[0], "svm_gsv": both[1], "combined": combined(both, durations)}
         if gallery and description.voiceprints is not None:
-            scores["voiceprint"] = evidence.weigh(evidence.evidence(description), gallery)[0]
+            scores["voiceprint"] = evidence.measures(evidence.evidence(description), gallery)[0]
         return scores
 
     def match(
@@ -81,14 +87,10 @@ class Matcher:
         """As `match`, for a caller that already has the scores."""
         if not gallery:
             return [Match()] * len(description.segments)
-        if description.engine == "neural":
-            deciding, log_odds = evidence.weigh(evidence.evidence(description), gallery)
-        else:
-            deciding = scores["combined"]
-            log_odds = odds.log_odds(np.stack([scores["gmm_ubm"], scores["svm_gsv"]]), description)
-        erased = description.seconds[:, None] == 0
-        log_odds, deciding = np.where(erased, -np.inf, log_odds), np.where(erased, -np.inf, deciding)
-        return decide(log_odds, deciding, scores, gallery.ids, self._options, rejected)
+        weighed = measures(description, scores, gallery)
+        erased = np.where(description.seconds[:, None] == 0, -np.inf, 0)
+        log_odds = CALIBRATIONS[description.engine].log_odds(weighed)
+        return decide(log_odds + erased, weighed[0] + erased, scores, gallery.ids, self._options, rejected)
 
     def decide(
         self, rows: evidence.Evidence, gallery: Gallery, rejected: Rejections | None = None
@@ -96,8 +98,9 @@ class Matcher:
         """What `match` gives for these rows' segments, less the classic scores."""
         if not gallery:
             return [Match()] * len(rows)
-        cosines, log_odds = evidence.weigh(rows, gallery)
-        return decide(log_odds, cosines, {"voiceprint": cosines}, gallery.ids, self._options, rejected)
+        weighed = evidence.measures(rows, gallery)
+        log_odds = CALIBRATIONS["neural"].log_odds(weighed)
+        return decide(log_odds, weighed[0], {"voiceprint": weighed[0]}, gallery.ids, self._options, rejected)
 
     def check_sample(
         self, sample: SampleDescription, own_others: Sequence[SampleDescription], others: Gallery
@@ -111,13 +114,13 @@ class Matcher:
         )
 
     def _likeness(self, sample: SampleDescription, gallery: Gallery) -> Floats:
-        """The better of the two bands, since either side may be a telephone recording."""
+        """For voiceprints, the better of the two bands, since either side may be a telephone recording."""
         gallery.require(sample.model)
         if sample.voiceprints is not None:
             return np.asarray(
                 evidence.cosines(sample.voiceprints, np.array([False, True]), gallery).max(axis=0)
             )
-        return np.asarray(self.classifiers.scores(sample.statistics, [0, 1], gallery.models)[1].max(axis=0))
+        return np.asarray(self.classifiers.scores(sample.statistics, gallery.models)[1, 0])
 
     def _require(self, model: str, engine: str) -> None:
         if model != (current := f"{engine}-{background_tag(self._options.background)}"):

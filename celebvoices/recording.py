@@ -41,6 +41,6 @@ class Recording:
 
 @contextmanager
 def scratch_recording() -> Iterator[Recording]:
-    """An hour takes 115 MB of the temporary folder. The file has no name, so not even a crash leaves it behind."""
+    """An hour takes 115 MB of the temporary folder. Having no name, the file outlives no crash."""
     with TemporaryFile() as file:
         yield Recording(file)

@@ -35,7 +35,7 @@ def read_rttm(path: Path) -> list[LabelledTurn]:
                 turns.append((start, start + duration, fields[7]))
             except (ValueError, IndexError, OverflowError) as error:
                 raise CelebvoicesError(
-                    f"{path}, line {number}: expected SPEAKER FILE 1 START DURATION <NA> <NA> NAME, in seconds."
+                    f"{path}, line {number}: expected SPEAKER FILE 1 START DURATION <NA> <NA> NAME."
                 ) from error
     if not turns and path.stat().st_size > 4:
         raise CelebvoicesError(f"{path} has no SPEAKER line. It should be RTTM, saved as UTF-8.")

@@ -15,18 +15,15 @@ from celebvoices.files import save_arrays
 
 @dataclass(frozen=True)
 class SpeakerModel:
-    """Every array starts with two bands: the speaker as recorded, and as by telephone."""
-
     model: str
-    seconds: float
     prototypes: Floats | None
-    """Voiceprints, one leaning toward each sample; shape (2, samples, 192)."""
+    """As recorded and as by telephone, a voiceprint leaning toward each sample; shape (2, samples, 192)."""
     point: Floats
-    """The MAP-adapted supervector, in half precision; shape (2, 61440)."""
+    """The MAP-adapted supervector, in half precision; shape (61440,)."""
     svm: Floats
-    """The SVM, as weights on the impostors' points and then on the speaker's own; shape (2, 201)."""
+    """The SVM, as weights on the impostors' points and then on the speaker's own; shape (201,)."""
     norms: Floats
-    """Z-norm; shape (2, 2 classifiers, mean and deviation)."""
+    """Z-norm; shape (2 classifiers, mean and deviation)."""
 
     def save(self, path: Path) -> None:
         save_arrays(path, **vars(self))
@@ -35,7 +32,7 @@ class SpeakerModel:
     def load(cls, path: Path) -> Self:
         with np.load(path) as file:
             arrays = (file[name] for name in ("point", "svm", "norms"))
-            return cls(str(file["model"]), float(file["seconds"]), file.get("prototypes"), *arrays)
+            return cls(str(file["model"]), file.get("prototypes"), *arrays)
 
 
 class Gallery:
@@ -64,7 +61,3 @@ class Gallery:
                 "Speakers enrolled by the classic engine have no voiceprints. Run `celebvoices upgrade`."
             )
         return np.concatenate(each, axis=1), np.cumsum([0, *(own.shape[1] for own in each[:-1])])
-
-    @cached_property
-    def seconds(self) -> Floats:
-        return np.array([speaker.seconds for speaker in self.models], np.float32)

@@ -54,7 +54,9 @@ def train_background(
 
 @commands.command()
 def models(
-    action: Annotated[Literal["show", "fetch"], typer.Argument(help="fetch downloads what is missing.")] = "show",
+    action: Annotated[
+        Literal["show", "fetch"], typer.Argument(help="fetch downloads what is missing.")
+    ] = "show",
 ) -> None:
     """Show the neural networks, or fetch them."""
     from app.settings import get_settings
@@ -62,10 +64,14 @@ def models(
     from celebvoices.errors import NetworkMissing
 
     folder, failed = get_settings().models, False
+    typer.echo(f"Folder (CELEBVOICES_MODELS): {folder or 'none'}")
     for network in (networks.SEGMENTATION, networks.VOICE):
         try:
             path = (networks.fetch if action == "fetch" else networks.find)(network, folder)
-            state = path or f"missing. Run `celebvoices models fetch`, or put {network.file_name} in CELEBVOICES_MODELS."
+            state = (
+                path
+                or f"missing. Run `celebvoices models fetch`, or add {network.file_name} to the folder."
+            )
         except NetworkMissing as error:
             state, failed = str(error), True
         typer.echo(f"{network.name} ({network.licence}, {network.repository}): {state}")

@@ -37,7 +37,7 @@ class Desk:
         name = choose_engine(choice, options.models)
         if name == "classic" and choice == "auto":
             console.print(
-                "Using the classic engine, which finds far less. `celebvoices models` tells how to get the voice network."
+                "Using the classic engine, which finds far less. For neural, see `celebvoices models`."
             )
         self.engine = Engine(name, options)
         self.matcher = Matcher(options)

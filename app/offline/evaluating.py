@@ -46,7 +46,9 @@ def evaluate_suite(suite: Path, engine: EngineChoice | None, out: Path | None, a
 def _shows(suite: Path) -> dict[Path, Path]:
     """Each recording, with its truth."""
     if not (suite / "speakers").is_dir() or not (suite / "shows").is_dir():
-        raise CelebvoicesError(f"{suite} needs speakers/NAME/* and shows/, with an RTTM file beside each show.")
+        raise CelebvoicesError(
+            f"{suite} needs speakers/NAME/* and shows/, with an RTTM file beside each show."
+        )
     files = list(files_in(suite / "shows"))
     truths = {path.with_suffix(""): path for path in files if path.suffix.lower() == ".rttm"}
     recordings = [path for path in files if path not in truths.values() and is_recording(path)]
@@ -59,7 +61,9 @@ def _run(desk: Desk, shows: dict[Path, Path]) -> dict[str, list[Trial]]:
     rivals = Gallery(dict(enumerate(desk.matcher.classifiers.against_rivals(desk.gallery.models))))
     labels = [label_of(name) for name in desk.names]
 
-    def trials_of(show: Path, description: Description, truth: list[tuple[int, int, str]], given: bool) -> Iterator[Trial]:
+    def trials_of(
+        show: Path, description: Description, truth: list[tuple[int, int, str]], given: bool
+    ) -> Iterator[Trial]:
         scores = desk.matcher.scores(description, desk.gallery)
         scores[WITH_RIVALS] = desk.matcher.scores(description, rivals)["svm_gsv"]
         segments = truth if given else [attribute(s.start_ms, s.end_ms, truth) for s in description.segments]
@@ -72,7 +76,9 @@ def _run(desk: Desk, shows: dict[Path, Path]) -> dict[str, list[Trial]]:
         try:
             with progress_bars() as bars:
                 bars.add_task(f"{show.name}, reference segments", total=None)
-                trials["reference"] += trials_of(show, desk.engine.describe_spans(Audio(show), spans), truth, True)
+                trials["reference"] += trials_of(
+                    show, desk.engine.describe_spans(Audio(show), spans), truth, True
+                )
             trials["automatic"] += trials_of(show, desk.analyse(show)[0], truth, False)
         except MediaError as error:
             raise MediaError(f"{show}: {error}") from error
@@ -81,7 +87,10 @@ def _run(desk: Desk, shows: dict[Path, Path]) -> dict[str, list[Trial]]:
 
 def _headline(results: list[Result]) -> dict[str, dict[str, float]]:
     return {
-        result.classifier: {"eer": round(100 * result.curve.eer, 2), "min_dcf": round(result.curve.min_dcf, 4)}
+        result.classifier: {
+            "eer": round(100 * result.curve.eer, 2),
+            "min_dcf": round(result.curve.min_dcf, 4),
+        }
         for result in results
         if result.subset == OVERALL and result.classifier != WITH_RIVALS
     }
@@ -89,20 +98,59 @@ def _headline(results: list[Result]) -> dict[str, dict[str, float]]:
 
 def _table(kind: str, results: list[Result]) -> Table:
     at = f"at {PAPER_THRESHOLD}"
-    table = Table("", "classifier", "true", "false", "EER", "min DCF", f"miss {at}", f"false {at}", title=f"{kind.capitalize()} segments", box=None)
+    table = Table(
+        "",
+        "classifier",
+        "true",
+        "false",
+        "EER",
+        "min DCF",
+        f"miss {at}",
+        f"false {at}",
+        title=f"{kind.capitalize()} segments",
+        box=None,
+    )
     for result in results:
-        rates = [f"{rate:.1%}" if result.classifier != "voiceprint" else "" for rate in result.curve.at(PAPER_THRESHOLD)]
+        rates = [
+            f"{rate:.1%}" if result.classifier != "voiceprint" else ""
+            for rate in result.curve.at(PAPER_THRESHOLD)
+        ]
         counts = str(result.true_trials), str(result.false_trials)
-        table.add_row(result.subset, result.classifier, *counts, f"{result.curve.eer:.1%}", f"{result.curve.min_dcf:.4f}", *rates)
+        table.add_row(
+            result.subset,
+            result.classifier,
+            *counts,
+            f"{result.curve.eer:.1%}",
+            f"{result.curve.min_dcf:.4f}",
+            *rates,
+        )
     table.columns[1].no_wrap = True
     return table
 
 
 def _write(out: Path, trials: dict[str, list[Trial]], results: dict[str, list[Result]]) -> None:
     out.mkdir(parents=True, exist_ok=True)
-    header = ["segments", "show", "start", "end", "truth", "speaker", "target", *trials["reference"][0].scores]
+    header = [
+        "segments",
+        "show",
+        "start",
+        "end",
+        "truth",
+        "speaker",
+        "target",
+        *trials["reference"][0].scores,
+    ]
     rows = (
-        [kind, t.show, t.start_ms / 1000, t.end_ms / 1000, t.truth, t.speaker, int(t.target), *t.scores.values()]
+        [
+            kind,
+            t.show,
+            t.start_ms / 1000,
+            t.end_ms / 1000,
+            t.truth,
+            t.speaker,
+            int(t.target),
+            *t.scores.values(),
+        ]
         for kind, own in trials.items()
         for t in own
     )

@@ -19,7 +19,7 @@ def scan_shows(shows: list[Path], speakers: Path | None, out: Path, engine: Engi
     stem, times = Counter(show.stem.casefold() for show in shows).most_common(1)[0]
     if times > 1:
         raise CelebvoicesError(
-            f"{times} shows are called {stem}, so one's results would replace another's. Scan them into different folders."
+            f"{times} shows are called {stem}, so their results would collide. Scan them separately."
         )
     out.mkdir(parents=True, exist_ok=True)
     desk = Desk(engine, speakers)
@@ -51,7 +51,8 @@ def scan_shows(shows: list[Path], speakers: Path | None, out: Path, engine: Engi
         as_rttm.write_text(format_rttm(name_of(Path(show.stem)), turns), "utf-8")
         counts = Counter(row["status"] for row in segments)
         console.print(
-            f"{name_of(show)}: {len(segments)} segments, {counts['named']} named, {counts['suggested']} suggested.",
+            f"{name_of(show)}: {len(segments)} segments,",
+            f"{counts['named']} named, {counts['suggested']} suggested.",
             *notes,
         )
     return failures

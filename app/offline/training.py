@@ -56,4 +56,6 @@ def train_from(folder: Path, out: Path) -> None:
         heard = list(talkers())
         background = train_background(heard, cores, progress)
     background.save(out)
-    console.print(f"Trained on {len(heard)} of {len(paths)} recordings. To use it, set CELEBVOICES_BACKGROUND={out}")
+    console.print(
+        f"Trained on {len(heard)} of {len(paths)} recordings. To use it, set CELEBVOICES_BACKGROUND={out}"
+    )

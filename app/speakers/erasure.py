@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from celebvoices.neural.evidence import evidence
 from sqlalchemy import select
 
 from app.jobs import Run
@@ -13,6 +12,7 @@ from app.segments.writing import forget_voices
 from app.shows.files import load_description
 from app.shows.models import Analysis, Show
 from app.storage import discard, store
+from celebvoices.neural.evidence import evidence
 
 
 def erase_descriptions(run: Run, analysis_id: int, positions: Sequence[int]) -> None:

@@ -8,7 +8,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from celebvoices.arrays import Floats, unit
-from celebvoices.classic.gmm import Gmm
+from celebvoices.classic.gmm import Gmm, Statistics
 from celebvoices.classic.packing import Packed
 from celebvoices.classic.supervectors import Space
 from celebvoices.classic.timbre import Timbre
@@ -31,8 +31,12 @@ class Background:
     impostor_norms: Floats
     """Z-norm of each impostor model; shape (2 classifiers, mean and deviation, 200)."""
     female: Floats
-    """Weights on a point, then a bias: above zero, the voice sounds female."""
+    """The gender classifier: weights on a supervector, then a bias."""
     timbre: Timbre
+
+    def leaning(self, stats: Statistics) -> float:
+        """Above zero, the voice sounds female; below, male."""
+        return float(unit(self.space.supervectors(stats)) @ self.female[:-1] + self.female[-1])
 
     def save(self, path: Path) -> None:
         channels = self.space.channels
@@ -70,7 +74,7 @@ def load_background(path: Path | None) -> Background:
             )
     except (OSError, KeyError, ValueError, EOFError, BadZipFile) as error:
         raise CelebvoicesError(
-            f"{path or SHIPPED} is not a background model ({error}). Make one with `celebvoices train-background`."
+            f"{path or SHIPPED} is not a background model ({error}). See `celebvoices train-background`."
         ) from error
 
 

@@ -21,7 +21,7 @@ class Statistics:
     counts: Floats
     """The frames that each mixture accounts for; shape (..., mixtures)."""
     sums: Floats
-    """Those frames' summed distance from its mean, in standard deviations; shape (..., mixtures, features)."""
+    """Those frames' summed distance from its mean, in deviations; shape (..., mixtures, features)."""
 
     def __add__(self, other: "Statistics") -> "Statistics":
         return Statistics(self.counts + other.counts, self.sums + other.sums)

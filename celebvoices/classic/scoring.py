@@ -6,12 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from celebvoices.arrays import Floats
+from celebvoices.arrays import Floats, sum_by
+from celebvoices.calibration import shortness
 from celebvoices.classic.background import Background
 from celebvoices.classic.gmm import Statistics
 from celebvoices.classic.normalisation import z_norms, zt_norm
 from celebvoices.classic.packing import Packed
 from celebvoices.classic.svm import svm_weights
+from celebvoices.description import Description
 from celebvoices.speakers import SpeakerModel
 
 SVM_FROM_SECONDS = 8.0
@@ -40,39 +42,36 @@ class Classifiers:
         return views, views[1] @ self._impostors.T
 
     def train(self, stats: Statistics) -> tuple[Floats, Floats, Floats]:
-        """A point, an SVM and Z-norms for each of a stack of statistics, as `SpeakerModel` holds them."""
+        """The point, SVM and Z-norms of one speaker, from statistics of shape (1, ...)."""
         stored = self.space.points(stats).astype(np.float16)
-        points = stored.astype(np.float32)
-        svms = np.array([svm_weights(self._kernel_with(point[None]), len(self._kernel)) for point in points])
-        return stored, svms, self._norms(points, svms)
+        point = stored.astype(np.float32)
+        svm = svm_weights(self._kernel_with(point), len(self._kernel))
+        return stored[0], svm, self._norms(point[0], svm)
 
     def against_rivals(self, speakers: Sequence[SpeakerModel]) -> list[SpeakerModel]:
-        """The paper's SVMs, with the other speakers among the negatives. Only their SVM scores mean anything."""
-        cohort = len(self._kernel)
-        planes, svms = [], []
-        for points in np.array([speaker.point for speaker in speakers], np.float32).swapaxes(0, 1):
-            kernel = self._kernel_with(points)
-            weights = np.array([svm_weights(kernel, cohort + index) for index in range(len(speakers))])
-            planes.append(weights[:, cohort:] @ points)
-            svms.append(np.column_stack([weights[:, :cohort], np.ones(len(speakers), np.float32)]))
-        each = zip(speakers, np.stack(planes, axis=1), np.stack(svms, axis=1), strict=True)
-        return [replace(own, point=plane, svm=svm, norms=self._norms(plane, svm)) for own, plane, svm in each]
+        """The paper's SVMs, with the other speakers among the negatives. Good for SVM scores only."""
+        points = np.array([speaker.point for speaker in speakers], np.float32)
+        kernel, cohort = self._kernel_with(points), len(self._kernel)
+        models = []
+        for index, speaker in enumerate(speakers):
+            weights = svm_weights(kernel, cohort + index)
+            point, svm = weights[cohort:] @ points, np.append(weights[:cohort], np.float32(1))
+            models.append(replace(speaker, point=point, svm=svm, norms=self._norms(point, svm)))
+        return models
 
-    def scores(self, segments: Packed, bands: Sequence[int], speakers: Sequence[SpeakerModel]) -> Floats:
-        """ZT-normed; shape (2 classifiers, segments, speakers). Each segment meets the speakers' models of its band."""
+    def scores(self, segments: Packed, speakers: Sequence[SpeakerModel]) -> Floats:
+        """ZT-normed; shape (2 classifiers, segments, speakers)."""
         scores = np.zeros((2, len(segments), len(speakers)), np.float32)
-        for band in set(bands):
-            rows = np.flatnonzero(np.array(bands) == band)
-            points = np.array([speaker.point[band] for speaker in speakers], np.float32)
-            svms = np.array([speaker.svm[band] for speaker in speakers]).T
-            norms = np.array([speaker.norms[band] for speaker in speakers]).transpose(1, 2, 0)
-            for block in np.array_split(rows, len(rows) // BLOCK + 1):
-                views = self._views(segments.unpack(self.mixtures, block))
-                own, cohort = views @ points.T, views @ self._impostors.T
-                raw = own[0], cohort[1] @ svms[:-1] + own[1] * svms[-1]
-                cohorts = cohort[0], cohort[1] @ self._background.impostor_svms
-                for kind, cohort_norms in enumerate(self._background.impostor_norms):
-                    scores[kind, block] = zt_norm(raw[kind], norms[kind], cohorts[kind], cohort_norms)
+        points = np.array([speaker.point for speaker in speakers], np.float32)
+        svms = np.array([speaker.svm for speaker in speakers]).T
+        norms = np.stack([speaker.norms for speaker in speakers], axis=-1)
+        for block in np.array_split(np.arange(len(segments)), len(segments) // BLOCK + 1):
+            views = self._views(segments.unpack(self.mixtures, block))
+            own, cohort = views @ points.T, views @ self._impostors.T
+            raw = own[0], cohort[1] @ svms[:-1] + own[1] * svms[-1]
+            cohorts = cohort[0], cohort[1] @ self._background.impostor_svms
+            for kind, cohort_norms in enumerate(self._background.impostor_norms):
+                scores[kind, block] = zt_norm(raw[kind], norms[kind], cohorts[kind], cohort_norms)
         return scores
 
     def _views(self, stats: Statistics) -> Floats:
@@ -82,13 +81,19 @@ class Classifiers:
         toward = self._impostors @ points.T
         return np.block([[self._kernel, toward], [toward.T, points @ points.T]])
 
-    def _norms(self, points: Floats, svms: Floats) -> Floats:
+    def _norms(self, point: Floats, svm: Floats) -> Floats:
         views, probe_kernel = self._probes
-        gmm_scores, own = views @ points.T
-        svm_scores = probe_kernel @ svms[:, :-1].T + own * svms[:, -1]
-        return np.stack([z_norms(gmm_scores), z_norms(svm_scores)]).transpose(2, 0, 1)
+        gmm_scores, own = views @ point
+        return z_norms(np.column_stack([gmm_scores, probe_kernel @ svm[:-1] + own * svm[-1]])).T
 
 
 def combined(scores: Floats, seconds: Floats) -> Floats:
     """GMM-UBM for short segments, SVM-GSV for long ones."""
     return np.where(seconds[:, None] < SVM_FROM_SECONDS, scores[0], scores[1])
+
+
+def measures(scores: Floats, description: Description) -> list[Floats]:
+    """What the calibration weighs: a segment's combined score and its voice's, over the show's usual one."""
+    seconds, voices = description.seconds[:, None], description.voices
+    by_voice = sum_by(voices, scores * seconds) / (sum_by(voices, seconds) + 1e-6)
+    return [scores, by_voice[voices], shortness(description.seconds)]

@@ -22,7 +22,7 @@ class Space:
         return np.sqrt(self.ubm.weights)[:, None]
 
     def supervectors(self, stats: Statistics) -> Floats:
-        """Adapted means, scaled so that half their squared distance bounds the KL divergence of two models."""
+        """Adapted means, scaled so that half their squared distance bounds the KL divergence."""
         return _flat(adapt_means(stats, RELEVANCE) * self._scale)
 
     def compensated(self, vectors: Floats) -> Floats:
@@ -36,7 +36,7 @@ class Space:
     def gradients(self, stats: Statistics) -> Floats:
         """Their inner product with a supervector is the log-likelihood ratio a frame, to first order."""
         frames = np.maximum(stats.counts.sum(axis=-1, keepdims=True), 1)
-        return _flat(stats.sums / self._scale) / frames
+        return np.asarray(_flat(stats.sums / self._scale) / frames)
 
 
 def channel_directions(differences: Floats, rank: int) -> Floats:

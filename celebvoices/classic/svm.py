@@ -10,8 +10,8 @@ RIDGE = 1e-4
 def svm_weights(kernel: Floats, positive: int) -> Floats:
     """The maximum-margin plane between one point and all the others, as weights on the points.
 
-    Supervectors are always separable, and the bias is lost in Z-norm. The plane's normal runs from the nearest
-    point of the others' convex hull, which non-negative least squares finds exactly.
+    Supervectors are always separable, and the bias is lost in Z-norm. The plane's normal runs from the
+    nearest point of the others' convex hull, which non-negative least squares finds exactly.
     """
     from scipy.optimize import nnls
 

@@ -39,13 +39,7 @@ class Talker:
 
     @classmethod
     def hear(cls, speech: Floats, gender: str | None, seed: int) -> "Talker":
-        random = np.random.default_rng(seed)
-        elsewhere = degrade.microphone(speech, random)
-        if seed % 3:
-            elsewhere = degrade.noisy(degrade.room(elsewhere, random), random)
-        else:
-            elsewhere = degrade.over_music(elsewhere, random)
-        phoned = degrade.telephone(speech if seed % 2 else degrade.noisy(speech, random))
+        phoned, elsewhere = degrade.poor_copies(speech, seed)
         return cls((voiced_frames(speech), voiced_frames(phoned), voiced_frames(elsewhere)), gender)
 
     def typical(self, index: int) -> Floats:
@@ -58,7 +52,7 @@ def train_background(
 ) -> Background:
     if len(talkers) < MIN_SPEAKERS:
         raise CelebvoicesError(
-            f"Only {len(talkers)} files hold enough speech. A background model needs {MIN_SPEAKERS} speakers, "
+            f"Only {len(talkers)} files hold enough speech. Training needs {MIN_SPEAKERS} speakers, "
             f"one to a file, and {2 * COHORT} to be good."
         )
     each = UBM_FRAMES // len(talkers)

@@ -34,7 +34,9 @@ class TradeOff:
     @property
     def min_dcf(self) -> float:
         """Not normalised: rejecting everything costs 0.1."""
-        costs = MISS_COST * TARGET_PRIOR * self.misses + FALSE_ALARM_COST * (1 - TARGET_PRIOR) * self.false_alarms
+        costs = (
+            MISS_COST * TARGET_PRIOR * self.misses + FALSE_ALARM_COST * (1 - TARGET_PRIOR) * self.false_alarms
+        )
         return float(costs.min())
 
     def at(self, threshold: float) -> tuple[float, float]:

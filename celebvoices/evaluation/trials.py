@@ -57,7 +57,9 @@ def show_trials(
     """A speaker's turn that no segment of theirs touches adds a true trial that can never be accepted."""
     for row, segment in enumerate(segments):
         for column, speaker in enumerate(speakers):
-            yield Trial(show, *segment, speaker, {name: float(table[row, column]) for name, table in scores.items()})
+            yield Trial(
+                show, *segment, speaker, {name: float(table[row, column]) for name, table in scores.items()}
+            )
     for start, end, label in reference:
         if label in speakers and not any(a < end and b > start and who == label for a, b, who in segments):
             yield Trial(show, start, end, label, label, dict.fromkeys(scores, -np.inf))

@@ -16,6 +16,16 @@ def telephone(signal: Floats) -> Floats:
     return _filtered(np.sign(narrow) * peak * (256 ** (steps / 127) - 1) / 255, hz < 3900)
 
 
+def stretched(signal: Floats, factor: float) -> Floats:
+    """Played slower by `factor`, and so lower, as the same person may sound on another day."""
+    size = _size(signal)
+    return np.asarray(
+        irfft(rfft(signal, size), next_fast_len(round(size * factor), real=True))[
+            : round(len(signal) * factor)
+        ]
+    )
+
+
 def room(signal: Floats, random: np.random.Generator) -> Floats:
     decay_seconds = random.uniform(0.2, 0.7)
     seconds = np.arange(int(decay_seconds * SAMPLE_RATE)) / SAMPLE_RATE
@@ -45,6 +55,14 @@ def over_music(signal: Floats, random: np.random.Generator) -> Floats:
     notes = (1 / harmonics) @ np.sin(2 * np.pi * pitches[..., None] * seconds) * np.exp(-2 * seconds)
     chords = notes[random.integers(0, len(notes), (len(signal) // beat + 1, 3))].sum(axis=1)
     return _mixed(signal, chords.ravel()[: len(signal)], random.uniform(8, 20))
+
+
+def poor_copies(signal: Floats, seed: int) -> tuple[Floats, Floats]:
+    """By telephone, and through another microphone in a noisy room or over music."""
+    random = np.random.default_rng(seed)
+    elsewhere = microphone(signal, random)
+    elsewhere = noisy(room(elsewhere, random), random) if seed % 3 else over_music(elsewhere, random)
+    return telephone(signal if seed % 2 else noisy(signal, random)), elsewhere
 
 
 def _mixed(signal: Floats, bed: Floats, under_db: float) -> Floats:

@@ -6,7 +6,9 @@ from celebvoices.arrays import Floats
 from celebvoices.features.spectrum import BIN_HZ, frames_of, power_spectra
 
 ORDER = 19
-BANDS = 40
+BANDS = 22
+RANGE_HZ = np.array([200, 7400])
+"""Below it, microphones and rooms differ more than people do."""
 WINDOW = np.hamming(320).astype(np.float32)
 FLOOR = 1e-7
 DIMENSIONS = 3 * (ORDER + 1)
@@ -15,12 +17,15 @@ DIMENSIONS = 3 * (ORDER + 1)
 def _hearing() -> Floats:
     """Critical-band masking curves, weighted for equal loudness; shape (bins, bands)."""
     bark = 6 * np.arcsinh(BIN_HZ / 600)
-    centres = np.linspace(0, bark[-1], BANDS)
+    lowest, highest = 6 * np.arcsinh(RANGE_HZ / 600)
+    centres = np.linspace(lowest, highest, BANDS)
     offset = bark[:, None] - centres
     masking = 10 ** np.minimum(0, np.minimum(offset + 0.5, -2.5 * (offset - 0.5)))
     squared = (600 * np.sinh(centres / 6)) ** 2
     weights = masking * (squared / (squared + 1.6e5)) ** 2 * (squared + 1.44e6) / (squared + 9.61e6)
-    weights[:, [0, -1]] = weights[:, [1, -2]]  # the outermost bands reach past the spectrum
+    weights[:, [0, -1]] = weights[
+        :, [1, -2]
+    ]  # as in the original, the outermost bands repeat their neighbours
     return np.asarray(weights, np.float32)
 
 

@@ -8,7 +8,9 @@ from celebvoices.arrays import FRAME_SAMPLES, SAMPLE_RATE, Floats
 FFT_SIZE = 512
 BIN_HZ = np.arange(FFT_SIZE // 2 + 1) * SAMPLE_RATE / FFT_SIZE
 HANN = np.hanning(FFT_SIZE).astype(np.float32)
-BASS_MIDDLE_TREBLE = np.column_stack([BIN_HZ < 200, abs(BIN_HZ - 1700) < 1300, BIN_HZ > 4300]).astype(np.float32)
+BASS_MIDDLE_TREBLE = np.column_stack([BIN_HZ < 200, abs(BIN_HZ - 1700) < 1300, BIN_HZ > 4300]).astype(
+    np.float32
+)
 
 
 def frames_of(signal: Floats, width: int) -> Floats:

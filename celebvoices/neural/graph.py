@@ -34,7 +34,11 @@ def costly_layers(graph: Graph) -> Iterator[tuple[Any, Floats]]:
     for node in graph.get_ordered_ops():
         if node.get_type_name() == "Convolution":
             source, weights = node.input_values()
-            if source.get_shape()[1] > 1 and source.get_shape()[-1] > 1 and weights.get_node().get_type_name() == "Constant":
+            if (
+                source.get_shape()[1] > 1
+                and source.get_shape()[-1] > 1
+                and weights.get_node().get_type_name() == "Constant"
+            ):
                 yield node, weights.get_node().get_data()
 
 
@@ -44,7 +48,7 @@ def signature(weights: Floats) -> list[float]:
 
 
 def quantised(graph: Graph, ranges: Floats) -> Graph:
-    """Run the costly layers in 8-bit integers. A row of `ranges` is a layer's signature and its largest input."""
+    """Run the costly layers in 8-bit integers. A row of `ranges` is a signature and a peak input."""
     zero = np.float32(0)
     rounded: dict[Any, Any] = {}
     for node, weights in costly_layers(graph):
@@ -55,7 +59,10 @@ def quantised(graph: Graph, ranges: Floats) -> Graph:
         if source not in rounded:
             rounded[source] = ov.opset13.fake_quantize(source, zero, top, zero, top, 256)
         node.input(0).replace_source_output(rounded[source].output(0))
-        step = np.maximum(abs(weights).max(axis=tuple(range(1, weights.ndim)), keepdims=True), 1e-12) / WEIGHT_LEVELS
+        step = (
+            np.maximum(abs(weights).max(axis=tuple(range(1, weights.ndim)), keepdims=True), 1e-12)
+            / WEIGHT_LEVELS
+        )
         levels = ov.opset13.convert(ov.opset13.constant(np.rint(weights / step).astype(np.int8)), np.float32)
         node.input(1).replace_source_output(ov.opset13.multiply(levels, step.astype(np.float32)).output(0))
     graph.validate_nodes_and_infer_types()

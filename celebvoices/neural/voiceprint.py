@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from celebvoices.arrays import SAMPLE_RATE, Floats, unit
+from celebvoices.errors import NetworkMissing
 from celebvoices.features.filterbank import BANDS, filterbank
 from celebvoices.features.spectrum import levelled
 from celebvoices.inference import Graph, Runner
-from celebvoices.errors import NetworkMissing
 from celebvoices.networks import digest
 from celebvoices.neural.graph import quantised, simplified
 from celebvoices.options import EngineOptions
@@ -18,7 +18,7 @@ from celebvoices.options import EngineOptions
 FRAMES = 200
 """The network's pooling window. Runtimes disagree on partial ones, so shorter speech is repeated."""
 PROFILE = Path(__file__).with_name("profile.npz")
-"""From scripts/profile-network: the answer to the fixed signal, layers' input ranges, the mean telephone voice."""
+"""From scripts/profile-network: the fixed signal's answer, layers' ranges, the mean telephone voice."""
 RECOGNISED = 0.95
 
 
@@ -44,7 +44,9 @@ class Voiceprinter:
             ranges, answer, self._telephone = (profile[name] for name in ("ranges", "answer", "telephone"))
         rewrites: dict[str, Callable[[Graph], Graph]] = {"simplified": simplified}
         if options.precision == "auto" and options.device == "CPU" and platform.machine() == "x86_64":
-            rewrites = {f"int8 {digest(PROFILE)}": lambda graph: quantised(simplified(graph), ranges)} | rewrites
+            rewrites = {
+                f"int8 {digest(PROFILE)}": lambda graph: quantised(simplified(graph), ranges)
+            } | rewrites
         for recipe, rewrite in rewrites.items():
             self._run = Runner(path, (1, FRAMES, BANDS), options, rewrite, recipe)
             found = self.raw(fixed_signal())

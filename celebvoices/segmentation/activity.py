@@ -42,7 +42,7 @@ class Listener:
         self._run = Runner(path, (BATCH, 1, WINDOW * FRAME_SAMPLES), options, lambda graph: graph, "plain")
 
     def __call__(self, windows: list[Floats]) -> Floats:
-        """The chance that each of three speakers is talking; shape (windows, 1000, 3). At most BATCH windows."""
+        """Each of three speakers' chance of talking; shape (windows, 1000, 3). At most BATCH windows."""
         batch = np.zeros((BATCH, 1, WINDOW * FRAME_SAMPLES), np.float32)
         batch[: len(windows), 0] = [levelled(window) for window in windows]
         return np.exp(self._run(batch)[: len(windows), STEP_OF_FRAME]) @ SPEAKERS_OF_CLASS

@@ -11,9 +11,9 @@ from celebvoices.recording import Recording, scratch_recording
 from celebvoices.segmentation.activity import BATCH, HOP, WINDOW, Listener, Tracker
 from celebvoices.segmentation.chunks import Chunk, cut_chunks
 from celebvoices.segmentation.clustering import Likeness, group_voices
-from celebvoices.segmentation.turns import Turn, join_turns, sharpen_changes
-from celebvoices.segmentation.songs import is_song
 from celebvoices.segmentation.scraps import absorb_scraps
+from celebvoices.segmentation.songs import is_song
+from celebvoices.segmentation.turns import Turn, join_turns, sharpen_changes
 
 MIN_TURN = 25
 SONG_EXCERPTS = 6

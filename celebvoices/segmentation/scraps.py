@@ -26,9 +26,13 @@ def absorb_scraps(chunks: list[Chunk], vectors: Floats, voices: Integers, likene
         near = order[slice(*windows[scrap])]
         near = near[solid[near]]
         spans, same_track = chunks[scrap].spans, tracks[near] == tracks[scrap]
-        shared = [sum(max(min(b, d) - max(a, c), 0) for a, b in spans for c, d in chunks[i].spans) for i in near]
+        shared = [
+            sum(max(min(b, d) - max(a, c), 0) for a, b in spans for c, d in chunks[i].spans) for i in near
+        ]
         busy = sum_by(voices[near], np.array(shared, float), len(centres)) > length(spans) / 2
-        scores = np.where(busy[voices[near]], -np.inf, centres[voices[near]] @ vectors[scrap] + SAME_TRACK * same_track)
+        scores = np.where(
+            busy[voices[near]], -np.inf, centres[voices[near]] @ vectors[scrap] + SAME_TRACK * same_track
+        )
         if len(near) and scores.max() >= (-1 if chunks[scrap].overlapped else NEED * likeness.same_turn):
             voices[scrap] = voices[near[scores.argmax()]]
     return voices

@@ -27,7 +27,7 @@ class Turn:
 
 
 def sharpen_changes(chunks: list[Chunk], voices: Integers, recording: Recording) -> list[Chunk]:
-    """Where a voice changes in mid-run, the cut between chunks was arbitrary: move it to where the sound changes."""
+    """A cut between chunks in mid-run is arbitrary. Where voices differ, move it to the change."""
     chunks = list(chunks)
     for right in (np.flatnonzero(np.diff(voices)) + 1).tolist():
         before, after = chunks[right - 1], chunks[right]

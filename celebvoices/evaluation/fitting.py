@@ -1,0 +1,46 @@
+"""Fitting the calibration, and checking it on speakers that it was not fitted on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from celebvoices.arrays import Floats, Mask
+from celebvoices.calibration import Calibration
+
+FOLDS = 4
+
+
+@dataclass(frozen=True)
+class ShowTrials:
+    measures: list[Floats]
+    targets: Mask
+    """Shape (segments, speakers)."""
+
+
+def fit(shows: Sequence[ShowTrials], without_fold: int | None = None) -> Calibration:
+    """Logistic regression on every pair of segment and speaker. A fold's speakers are on neither side."""
+    from sklearn.linear_model import LogisticRegression
+
+    inputs, targets = [], []
+    for show in shows:
+        held = _folds(show) == without_fold
+        kept = ~show.targets[:, held].any(axis=1, keepdims=True) & ~held
+        inputs.append(np.stack(np.broadcast_arrays(*show.measures), axis=-1)[kept])
+        targets.append(show.targets[kept])
+    model = LogisticRegression(C=1000, max_iter=2000, tol=1e-8).fit(
+        np.vstack(inputs), np.concatenate(targets)
+    )
+    return Calibration(
+        [round(float(weight), 2) for weight in model.coef_[0]], round(float(model.intercept_[0]), 2)
+    )
+
+
+def out_of_fold(shows: Sequence[ShowTrials]) -> list[Floats]:
+    """Each show's log odds, every speaker's column by a fit that never met that speaker."""
+    fits = [fit(shows, fold) for fold in range(FOLDS)]
+    return [np.choose(_folds(show), [own.log_odds(show.measures) for own in fits]) for show in shows]
+
+
+def _folds(show: ShowTrials) -> np.ndarray:
+    return np.arange(show.targets.shape[1]) % FOLDS

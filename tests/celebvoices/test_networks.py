@@ -1,0 +1,78 @@
+import hashlib
+import os
+import subprocess
+import sys
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
+
+import pytest
+
+from celebvoices import networks
+from celebvoices.errors import CelebvoicesError
+from celebvoices.inference import ov
+from celebvoices.neural import voiceprint
+from celebvoices.options import EngineOptions
+
+WEIGHTS = b"weights" * 1000
+FETCH = f"""
+from dataclasses import replace
+from celebvoices import networks
+networks.VOICE = replace(networks.VOICE, sha256={hashlib.sha256(WEIGHTS).hexdigest()!r})
+print(networks.choose_engine("auto", None), networks.find(networks.VOICE, None) is not None)
+"""
+
+
+def choose_with_hub(tmp_path, status, body):
+    """What `auto` chooses, and whether the file is then at hand, with a local stand-in for the hub."""
+    asked = []
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            asked.append(self.path)
+            self.send_response(status)
+            self.send_header("X-Repo-Commit", networks.VOICE.revision)
+            self.send_header("ETag", '"tag"')
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(body)
+
+    with HTTPServer(("127.0.0.1", 0), Hub) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HUB_CACHE": str(tmp_path)}
+        done = subprocess.run(
+            [sys.executable, "-c", FETCH], env=os.environ | hub, capture_output=True, text=True
+        )
+        server.shutdown()
+    assert any(networks.VOICE.revision in path for path in asked), done.stderr
+    return done.stdout.split()
+
+
+def test_a_verified_download_gives_the_neural_engine(tmp_path):
+    assert choose_with_hub(tmp_path, 200, WEIGHTS) == ["neural", "True"]
+
+
+def test_a_download_with_another_hash_is_thrown_away(tmp_path):
+    assert choose_with_hub(tmp_path, 200, b"tampered") == ["classic", "False"]
+    assert not list(tmp_path.rglob("*.onnx"))
+
+
+def test_a_refusal_gives_the_classic_engine(tmp_path):
+    assert choose_with_hub(tmp_path, 403, b"") == ["classic", "False"]
+
+
+def test_other_weights_in_the_folder_are_refused(shared, tmp_path):
+    graph = ov.Core().read_model(shared / "models" / networks.VOICE.file_name)
+    last = [node for node in graph.get_ordered_ops() if node.get_type_name() == "Convolution"][-1]
+    last.input(1).replace_source_output(ov.opset13.negative(last.input_value(1)).output(0))
+    ov.save_model(graph, tmp_path / "other.xml")
+    with pytest.raises(CelebvoicesError, match="not the voice network"):
+        voiceprint.Voiceprinter(tmp_path / "other.xml", EngineOptions(cache=tmp_path, precision="f32"))
+
+
+def test_a_damaged_network_is_named(tmp_path):
+    (tmp_path / "broken.onnx").write_bytes(WEIGHTS)
+    with pytest.raises(CelebvoicesError, match=r"broken\.onnx"):
+        voiceprint.Voiceprinter(tmp_path / "broken.onnx", EngineOptions(cache=tmp_path))

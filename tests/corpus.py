@@ -1,0 +1,28 @@
+"""Running the command line on the corpus of real speech, and scoring what it writes."""
+
+import runpy
+import subprocess
+
+from tests.processes import COMMAND, environment
+
+
+def celebvoices(*arguments, **settings):
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(command, env=environment(**settings), capture_output=True, text=True)
+
+
+def scan_suite(shared, name, out, *arguments, speakers=None, **settings):
+    suite = shared / "corpus" / name
+    speakers = speakers or suite / "speakers"
+    enrolled = ["--speakers", speakers] if speakers.is_dir() else []
+    shows = sorted(suite.glob("shows/*.opus"))
+    done = celebvoices(
+        "scan", *shows, *enrolled, "--out", out, *arguments, models=shared / "models", **settings
+    )
+    assert done.returncode == 0, done.stderr
+
+
+def score(shared, suite, out):
+    figures = runpy.run_path(str(shared / "corpus" / "score.py"))["score"](shared / "corpus" / suite, out)
+    print(suite, figures)
+    return figures
