@@ -69,8 +69,7 @@ def models(
         try:
             path = (networks.fetch if action == "fetch" else networks.find)(network, folder)
             state = (
-                path
-                or f"missing. Run `celebvoices models fetch`, or add {network.file_name} to the folder."
+                path or f"missing. Run `celebvoices models fetch`, or add {network.file_name} to the folder."
             )
         except NetworkMissing as error:
             state, failed = str(error), True
