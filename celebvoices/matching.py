@@ -33,10 +33,10 @@ class SampleCheck:
 
 
 def measures(description: Description, scores: dict[str, Floats], gallery: Gallery) -> list[Floats]:
-    """What the engine's calibration weighs. The first is its deciding score."""
+    """What the engine's calibration weighs."""
     if description.engine == "neural":
         return evidence.measures(evidence.evidence(description), gallery)
-    return scoring.measures(scores["combined"], description)
+    return scoring.measures(scores["combined"], description, gallery.models)
 
 
 class Matcher:
@@ -55,7 +55,7 @@ class Matcher:
         voiceprints = [sample.voiceprints for sample in samples if sample.voiceprints is not None]
         prototypes = evidence.prototypes(np.stack(voiceprints, axis=1), seconds) if voiceprints else None
         stats = reduce(add, (sample.statistics.unpack(self.classifiers.mixtures) for sample in samples))
-        return SpeakerModel(samples[0].model, prototypes, *self.classifiers.train(stats))
+        return SpeakerModel(samples[0].model, sum(seconds), prototypes, *self.classifiers.train(stats))
 
     def scores(self, description: Description, gallery: Gallery) -> dict[str, Floats]:
         """Every segment against every speaker, by each classifier that the description can serve."""
@@ -85,12 +85,13 @@ class Matcher:
         rejected: Rejections | None = None,
     ) -> list[Match]:
         """As `match`, for a caller that already has the scores."""
-        if not gallery:
+        if not gallery or not description.segments:
             return [Match()] * len(description.segments)
         weighed = measures(description, scores, gallery)
+        deciding = scores["voiceprint" if description.engine == "neural" else "combined"]
         erased = np.where(description.seconds[:, None] == 0, -np.inf, 0)
         log_odds = CALIBRATIONS[description.engine].log_odds(weighed)
-        return decide(log_odds + erased, weighed[0] + erased, scores, gallery.ids, self._options, rejected)
+        return decide(log_odds + erased, deciding + erased, scores, gallery.ids, self._options, rejected)
 
     def decide(
         self, rows: evidence.Evidence, gallery: Gallery, rejected: Rejections | None = None

@@ -12,10 +12,15 @@ from celebvoices.arrays import Floats, Integers
 from celebvoices.errors import ModelMismatch
 from celebvoices.files import save_arrays
 
+AMPLE_SECONDS = 60
+"""Samples beyond this add little."""
+
 
 @dataclass(frozen=True)
 class SpeakerModel:
     model: str
+    seconds: float
+    """Of speech in the samples."""
     prototypes: Floats | None
     """As recorded and as by telephone, a voiceprint leaning toward each sample; shape (2, samples, 192)."""
     point: Floats
@@ -32,7 +37,9 @@ class SpeakerModel:
     def load(cls, path: Path) -> Self:
         with np.load(path) as file:
             arrays = (file[name] for name in ("point", "svm", "norms"))
-            return cls(str(file["model"]), file.get("prototypes"), *arrays)
+            return cls(
+                str(file["model"]), float(file.get("seconds", AMPLE_SECONDS)), file.get("prototypes"), *arrays
+            )
 
 
 class Gallery:

@@ -14,9 +14,11 @@ from celebvoices.classic.normalisation import z_norms, zt_norm
 from celebvoices.classic.packing import Packed
 from celebvoices.classic.svm import svm_weights
 from celebvoices.description import Description
-from celebvoices.speakers import SpeakerModel
+from celebvoices.speakers import AMPLE_SECONDS, SpeakerModel
 
 SVM_FROM_SECONDS = 8.0
+FEW_VOICES = 10
+MOST_USUAL = 3
 BLOCK = 64
 """Supervectors held at once: each takes a quarter of a megabyte."""
 
@@ -89,11 +91,20 @@ class Classifiers:
 
 def combined(scores: Floats, seconds: Floats) -> Floats:
     """GMM-UBM for short segments, SVM-GSV for long ones."""
-    return np.where(seconds[:, None] < SVM_FROM_SECONDS, scores[0], scores[1])
+    return np.asarray(np.where(seconds[:, None] < SVM_FROM_SECONDS, scores[0], scores[1]))
 
 
-def measures(scores: Floats, description: Description) -> list[Floats]:
-    """What the calibration weighs: a segment's combined score and its voice's, over the show's usual one."""
+def measures(scores: Floats, description: Description, speakers: Sequence[SpeakerModel]) -> list[Floats]:
+    """What the calibration weighs: a segment's combined score and its voice's.
+
+    Both count from what the speaker scores on the show's likelier strangers, and for less when the speaker's
+    samples are short: a model of a few seconds is mostly a model of their microphone.
+    """
     seconds, voices = description.seconds[:, None], description.voices
     by_voice = sum_by(voices, scores * seconds) / (sum_by(voices, seconds) + 1e-6)
-    return [scores, by_voice[voices], shortness(description.seconds)]
+    shrunk = len(by_voice) / (len(by_voice) + FEW_VOICES)
+    usual = shrunk * np.quantile(by_voice, 0.8, axis=0).clip(0, MOST_USUAL)
+    enrolled = np.minimum([speaker.seconds for speaker in speakers], AMPLE_SECONDS)
+    trust = np.sqrt(enrolled / (enrolled + 40))
+    voice = np.minimum(by_voice[voices], scores + 1)  # a segment may be in the wrong voice
+    return [(scores - usual) * trust, (voice - usual) * trust, shortness(description.seconds)]

@@ -9,6 +9,8 @@ from celebvoices.arrays import Floats, Mask
 from celebvoices.calibration import Calibration
 
 FOLDS = 4
+FITTED_SHARE = 0.1
+"""Only the best-scoring pairs are ever decided on. Misplaced slivers among the rest would bend the fit."""
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,7 @@ class ShowTrials:
 
 
 def fit(shows: Sequence[ShowTrials], without_fold: int | None = None) -> Calibration:
-    """Logistic regression on every pair of segment and speaker. A fold's speakers are on neither side."""
+    """Logistic regression on pairs of segment and speaker. A fold's speakers are on neither side."""
     from sklearn.linear_model import LogisticRegression
 
     inputs, targets = [], []
@@ -28,9 +30,9 @@ def fit(shows: Sequence[ShowTrials], without_fold: int | None = None) -> Calibra
         kept = ~show.targets[:, held].any(axis=1, keepdims=True) & ~held
         inputs.append(np.stack(np.broadcast_arrays(*show.measures), axis=-1)[kept])
         targets.append(show.targets[kept])
-    model = LogisticRegression(C=1000, max_iter=2000, tol=1e-8).fit(
-        np.vstack(inputs), np.concatenate(targets)
-    )
+    pairs, truth = np.vstack(inputs), np.concatenate(targets)
+    likely = pairs[:, 0] > np.quantile(pairs[:, 0], 1 - FITTED_SHARE)
+    model = LogisticRegression(C=1000, max_iter=2000, tol=1e-8).fit(pairs[likely], truth[likely])
     return Calibration(
         [round(float(weight), 2) for weight in model.coef_[0]], round(float(model.intercept_[0]), 2)
     )

@@ -7,8 +7,9 @@ from celebvoices.arrays import FRAME_SAMPLES, SAMPLE_RATE, Floats
 
 FFT_SIZE = 512
 BIN_HZ = np.arange(FFT_SIZE // 2 + 1) * SAMPLE_RATE / FFT_SIZE
+NO_BASS_DB = -25
 HANN = np.hanning(FFT_SIZE).astype(np.float32)
-BASS_MIDDLE_TREBLE = np.column_stack([BIN_HZ < 200, abs(BIN_HZ - 1700) < 1300, BIN_HZ > 4300]).astype(
+BASS_MIDDLE_TREBLE = np.column_stack([BIN_HZ < 200, abs(BIN_HZ - 1700) < 1300, BIN_HZ > 4800]).astype(
     np.float32
 )
 
@@ -36,8 +37,18 @@ def levelled(signal: Floats) -> Floats:
 
 
 def is_narrowband(signal: Floats) -> bool:
-    """Whether speech sounds like a telephone: in its louder frames, nothing above 4 kHz and no bass."""
+    """Whether speech sounds like a telephone: it has no treble, or little treble and no bass."""
+    bass_db, treble_db = _edges_db(signal)
+    return treble_db < -60 or (treble_db < -45 and bass_db < NO_BASS_DB)
+
+
+def has_bass(signal: Floats) -> bool:
+    return _edges_db(signal)[0] >= NO_BASS_DB
+
+
+def _edges_db(signal: Floats) -> tuple[float, float]:
+    """The bass and the treble of the louder frames, against the middle of the spectrum."""
     power = power_spectra(frames_of(signal, FFT_SIZE)[::4], HANN) @ BASS_MIDDLE_TREBLE + 1e-12
     loud = power[power[:, 1] >= np.median(power[:, 1])]
     bass_db, _, treble_db = 10 * np.log10(np.median(loud / loud[:, 1:2], axis=0))
-    return bool(treble_db < -43 and bass_db < -25)
+    return float(bass_db), float(treble_db)

@@ -8,8 +8,9 @@ import numpy as np
 
 from celebvoices.arrays import SAMPLE_RATE, Floats, unit
 from celebvoices.errors import NetworkMissing
+from celebvoices.features.degrade import telephone
 from celebvoices.features.filterbank import BANDS, filterbank
-from celebvoices.features.spectrum import levelled
+from celebvoices.features.spectrum import has_bass, levelled
 from celebvoices.inference import Graph, Runner
 from celebvoices.networks import digest
 from celebvoices.neural.graph import quantised, simplified
@@ -59,7 +60,10 @@ class Voiceprinter:
 
     def __call__(self, signal: Floats, narrowband: bool) -> Floats:
         """All voices by telephone lean the same way, which would make strangers alike. That is taken out."""
-        return unit(self.raw(signal) - narrowband * self._telephone)
+        if not narrowband:
+            return self.raw(signal)
+        # An 8 kHz recording keeps its bass, which the speakers' telephone voiceprints lack.
+        return unit(self.raw(telephone(signal) if has_bass(signal) else signal) - self._telephone)
 
     def raw(self, signal: Floats) -> Floats:
         return unit(self._run(network_input(signal))[0])

@@ -49,7 +49,7 @@ def show_of(voiceprints):
 
 def speaker_of(*voiceprints, model="m"):
     bands = np.array([unit(np.array(voiceprints))] * 2)
-    return SpeakerModel(model, prototypes(bands, [20] * len(voiceprints)), *[np.zeros(1)] * 3)
+    return SpeakerModel(model, 20, prototypes(bands, [20] * len(voiceprints)), *[np.zeros(1)] * 3)
 
 
 @pytest.fixture

@@ -51,7 +51,7 @@ def test_every_segment_meets_every_speaker_and_an_undetected_turn_is_a_miss():
 
 def test_calibration_recovers_the_odds_that_made_the_data():
     random = np.random.default_rng(2)
-    scores = random.normal(size=(3000, 8))
+    scores = random.normal(size=(20_000, 8))
     shows = [ShowTrials([scores], random.logistic(size=scores.shape) < 2 * scores - 5)]
     found = fit(shows)
     assert (*found.weights, found.bias) == pytest.approx((2, -5), abs=0.25)

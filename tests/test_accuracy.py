@@ -1,0 +1,51 @@
+"""Fails when accuracy on real speech falls. Each bound is a little under what docs/accuracy.md reports."""
+
+import json
+from collections import Counter
+
+import pytest
+
+from celebvoices.engine import Engine
+from celebvoices.media.decode import Audio
+from celebvoices.options import EngineOptions
+from tests.corpus import scan_suite, score
+
+
+@pytest.mark.parametrize(
+    ("engine", "suite", "at_most", "at_least"),
+    [
+        ("neural", "studio", {"identity_error": 9, "false_hits_per_hour": 1.1, "der": 4}, {"precision": 99}),
+        ("neural", "wild", {"identity_error": 18, "false_hits_per_hour": 3.2, "der": 5}, {"precision": 96}),
+        ("neural", "talk", {"der": 9.5}, {}),
+        ("classic", "studio", {"der": 15}, {"precision": 98, "recall": 70}),
+        ("classic", "wild", {"false_hits_per_hour": 2}, {}),
+    ],
+)
+def test_scan_with_default_settings(shared, tmp_path, engine, suite, at_most, at_least):
+    scan_suite(shared, suite, tmp_path, "--engine", engine)
+    figures = score(shared, suite, tmp_path)
+    assert all(figures[name] <= bound for name, bound in at_most.items()), figures
+    assert all(figures[name] >= bound for name, bound in at_least.items()), figures
+    if suite == "studio":
+        assert gender_share_right(shared / "corpus/studio/shows", tmp_path) >= 0.95
+
+
+def gender_share_right(shows, out):
+    seconds = Counter()
+    for table in shows.glob("*.tsv"):
+        segments = json.loads((out / f"{table.stem}.json").read_text())["segments"]
+        for start, end, _, _, gender in (line.split("\t") for line in table.read_text().splitlines()[1:]):
+            for segment in segments:
+                shared = min(segment["end"], float(end)) - max(segment["start"], float(start))
+                seconds[segment["gender"] == gender] += max(shared, 0)
+    print("gender right", seconds[True] / seconds.total())
+    return seconds[True] / seconds.total()
+
+
+@pytest.mark.parametrize("name", ["classic", "neural"])
+def test_music_is_not_speech(shared, name):
+    engine = Engine(name, EngineOptions(models=shared / "models"))
+    pieces = [engine.analyse(Audio(path)) for path in (shared / "corpus/background/music").iterdir()]
+    speech_ms = sum(segment.end_ms - segment.start_ms for piece in pieces for segment in piece.segments)
+    print("music called speech", share := speech_ms / sum(piece.duration_ms for piece in pieces))
+    assert share < 0.02
