@@ -62,7 +62,7 @@ _models: dict[Path, SpeakerModel] = {}
 def load_model(name: str) -> SpeakerModel:
     """As much of a model as decides. Under `neural` that leaves out its supervector, nearly all its size."""
     model = _models.get(stored(name)) or SpeakerModel.load(stored(name))
-    return model if model.prototypes is None else replace(model, point=model.point[:, :0].copy())
+    return model if model.prototypes is None else replace(model, point=model.point[:0].copy())
 
 
 @dataclass(frozen=True)

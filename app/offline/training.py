@@ -8,6 +8,9 @@ from app.imports.folders import files_in, is_recording
 from app.offline.desk import console, progress_bars
 from app.offline.genders import read_genders
 from app.settings import get_settings
+from celebvoices.arrays import Floats
+from celebvoices.classic.background import load_background
+from celebvoices.classic.frontend import normalised, voiced_frames
 from celebvoices.classic.training import SPEECH_FRAMES, Talker, train_background
 from celebvoices.cores import Cores
 from celebvoices.errors import CelebvoicesError, MediaError
@@ -19,6 +22,12 @@ from celebvoices.segmentation.diarization import speech_of
 MAX_FILES = 2000
 READ_BLOCKS = 18
 """Blocks of ten seconds: only the start of a long file is heard."""
+
+
+def _guess_gender(speech: Floats) -> str:
+    shipped = load_background(None)
+    stats = shipped.space.ubm.statistics(normalised(voiced_frames(speech)))
+    return "f" if shipped.leaning(stats) > 0 else "m"
 
 
 def train_from(folder: Path, out: Path) -> None:
@@ -36,7 +45,9 @@ def train_from(folder: Path, out: Path) -> None:
         except MediaError as error:
             console.print(f"Warning: skipped {paths[index]}. {error}")
             return None
-        return None if speech is None else Talker.hear(speech, genders.get(paths[index]), index)
+        if speech is None:
+            return None
+        return Talker.hear(speech, genders.get(paths[index]) if genders else _guess_gender(speech), index)
 
     with progress_bars() as bars:
         bar, stages = bars.add_task("", total=1), set()

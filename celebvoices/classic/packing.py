@@ -1,6 +1,6 @@
 """Statistics as they are stored: only the mixtures that were visited, at four bits a number."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -41,11 +41,10 @@ class Packed:
     def __len__(self) -> int:
         return len(self.items)
 
-    def unpack(self, mixtures: int, indexes: Iterable[int] | None = None) -> Statistics:
-        chosen = self.items if indexes is None else [self.items[index] for index in indexes]
-        counts = np.zeros((len(chosen), mixtures), np.float32)
-        sums = np.zeros((len(chosen), mixtures, DIMENSIONS), np.float32)
-        for index, rows in enumerate(chosen):
+    def unpack(self, mixtures: int) -> Statistics:
+        counts = np.zeros((len(self), mixtures), np.float32)
+        sums = np.zeros((len(self), mixtures, DIMENSIONS), np.float32)
+        for index, rows in enumerate(self.items):
             levels = LEVELS.take(rows["levels"], axis=0).reshape(len(rows), DIMENSIONS)
             counts[index, rows["mixture"]] = rows["count"]
             sums[index, rows["mixture"]] = levels * (rows["step"] * rows["count"])[:, None]

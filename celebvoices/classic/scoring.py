@@ -1,6 +1,6 @@
 """GMM-UBM and SVM-GSV scores of many segments against many speakers, as matrix products."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -19,7 +19,7 @@ from celebvoices.speakers import AMPLE_SECONDS, SpeakerModel
 SVM_FROM_SECONDS = 8.0
 FEW_VOICES = 10
 MOST_USUAL = 3
-BLOCK = 64
+BLOCK = 32
 """Supervectors held at once: each takes a quarter of a megabyte."""
 
 
@@ -31,7 +31,10 @@ class Classifiers:
 
     @cached_property
     def _impostors(self) -> Floats:
-        return self.space.points(self._background.impostors.unpack(self.mixtures))
+        points = np.zeros((len(self._background.impostors), self.space.ubm.means.size), np.float32)
+        for block, stats in self._blocks(self._background.impostors):
+            points[block] = self.space.points(stats)
+        return points
 
     @cached_property
     def _kernel(self) -> Floats:
@@ -40,7 +43,9 @@ class Classifiers:
     @cached_property
     def _probes(self) -> tuple[Floats, Floats]:
         """The Z-norm segments as both classifiers see them, and their inner products with the impostors."""
-        views = self._views(self._background.probes.unpack(self.mixtures))
+        views = np.zeros((2, len(self._background.probes), self.space.ubm.means.size), np.float32)
+        for block, stats in self._blocks(self._background.probes):
+            views[:, block] = self._views(stats)
         return views, views[1] @ self._impostors.T
 
     def train(self, stats: Statistics) -> tuple[Floats, Floats, Floats]:
@@ -67,14 +72,19 @@ class Classifiers:
         points = np.array([speaker.point for speaker in speakers], np.float32)
         svms = np.array([speaker.svm for speaker in speakers]).T
         norms = np.stack([speaker.norms for speaker in speakers], axis=-1)
-        for block in np.array_split(np.arange(len(segments)), len(segments) // BLOCK + 1):
-            views = self._views(segments.unpack(self.mixtures, block))
+        for block, stats in self._blocks(segments):
+            views = self._views(stats)
             own, cohort = views @ points.T, views @ self._impostors.T
             raw = own[0], cohort[1] @ svms[:-1] + own[1] * svms[-1]
             cohorts = cohort[0], cohort[1] @ self._background.impostor_svms
             for kind, cohort_norms in enumerate(self._background.impostor_norms):
                 scores[kind, block] = zt_norm(raw[kind], norms[kind], cohorts[kind], cohort_norms)
         return scores
+
+    def _blocks(self, packed: Packed) -> Iterator[tuple[slice, Statistics]]:
+        for start in range(0, len(packed), BLOCK):
+            block = slice(start, start + BLOCK)
+            yield block, Packed(packed.items[block]).unpack(self.mixtures)
 
     def _views(self, stats: Statistics) -> Floats:
         return np.stack([self.space.gradients(stats), self.space.points(stats)])

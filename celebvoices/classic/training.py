@@ -55,6 +55,8 @@ def train_background(
             f"Only {len(talkers)} files hold enough speech. Training needs {MIN_SPEAKERS} speakers, "
             f"one to a file, and {2 * COHORT} to be good."
         )
+    if not {"f", "m"} <= {talker.gender for talker in talkers}:
+        raise CelebvoicesError("Training needs both female and male voices.")
     each = UBM_FRAMES // len(talkers)
     frames = [normalised(talker.typical(index)) for index, talker in enumerate(talkers)]
     thinned = np.vstack([own[:: max(len(own) // each, 1)] for own in frames])
@@ -102,8 +104,6 @@ def _female(space: Space, copies: Floats, genders: list[str | None]) -> Floats:
     from sklearn.linear_model import RidgeClassifier
 
     labelled = [index for index, gender in enumerate(genders) if gender]
-    if {genders[index] for index in labelled} != {"f", "m"}:
-        return np.zeros(copies.shape[-1] + 1, np.float32)
     points = unit(space.compensated(copies[labelled].reshape(-1, copies.shape[-1])))
     model = RidgeClassifier(alpha=3, class_weight="balanced", solver="cholesky")
     model.fit(points, np.repeat([genders[index] == "f" for index in labelled], 3))
