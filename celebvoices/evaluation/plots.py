@@ -35,14 +35,18 @@ def save_reliability_plot(engines: Mapping[str, tuple[Floats, Mask]], path: Path
     figure = Figure(figsize=(5, 5), layout="constrained")
     axes = figure.subplots()
     axes.plot([0, 1], [0, 1], color="grey", linestyle=":")
-    for name, (confidences, right) in engines.items():
-        bins = np.digitize(confidences, [0.1, 0.3, 0.55, 0.8, 0.97])
+    for row, (name, (confidences, right)) in enumerate(engines.items(), 1):
+        bins = np.digitize(confidences, [0.1, 0.3, 0.8, 0.97])
         groups = [bins == index for index in np.unique(bins)]
         points = [(confidences[group].mean(), right[group].mean()) for group in groups]
         (line,) = axes.plot(*zip(*points, strict=True), marker="o", label=name)
         for point, group in zip(points, groups, strict=True):
             axes.annotate(
-                str(group.sum()), point, xytext=(5, -12), textcoords="offset points", color=line.get_color()
+                str(group.sum()),
+                point,
+                xytext=(0, -12 * row),
+                textcoords="offset points",
+                color=line.get_color(),
             )
     axes.set(
         xlabel="Confidence in the best speaker",

@@ -40,10 +40,12 @@ def test_a_round_of_em_equals_scikit_learns():
 
 
 def test_training_finds_the_mixture_that_made_the_frames():
-    found = gmm.train(draw(20_000, 2), 2)
-    order = found.means[:, 0].argsort()
-    assert found.means[order] == pytest.approx(UBM.means, abs=0.2)
-    assert found.weights[order] == pytest.approx(UBM.weights, abs=0.05)
+    random = np.random.default_rng(2)
+    means = random.normal(0, 2, (2, 60))
+    found = gmm.train(random.normal(np.repeat(means, [600, 1400], axis=0)).astype(np.float32), 2)
+    order = found.weights.argsort()
+    assert found.means[order] == pytest.approx(means, abs=0.2)
+    assert found.weights[order] == pytest.approx([0.3, 0.7], abs=0.01)
 
 
 def test_map_equals_reynolds_formula():
