@@ -65,4 +65,7 @@ def _entry(line: int, row: Row, order: DateOrder | None) -> Entry:
             raise ValueError(
                 f'line {line}: "{zone}" is not a time zone. Write it like Europe/Lisbon.'
             ) from None
-    return Entry(line, row["file"], Listing(row.get("title") or None, row.get("channel") or None, aired_at))
+    at_midnight = aired_at is not None and not (aired_at.hour or aired_at.minute or aired_at.second)
+    date_only = at_midnight and not re.search(r"\d[:h]\d|\d ?am", text, re.IGNORECASE)
+    listing = Listing(row.get("title") or None, row.get("channel") or None, aired_at, date_only)
+    return Entry(line, row["file"], listing)

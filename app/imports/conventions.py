@@ -33,5 +33,8 @@ def complete_details(session: Session, given: ShowDetails, filename: str, zone: 
     """An upload's details, with their zone settled and what they leave out read from the file's name."""
     named = Conventions(given.zone or zone, list_channels(session)).read_name(filename)
     return Listing(
-        given.title, given.channel or named.channel, given.air_time(zone) or named.aired_at
+        given.title,
+        given.channel or named.channel,
+        given.air_time(zone) or named.aired_at,
+        (given if given.aired_at else named).date_only,
     ).details()

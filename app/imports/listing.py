@@ -16,6 +16,7 @@ class Listing:
     channel: str | None = None
     aired_at: datetime | None = None
     """Naive for local time, until `in_zone`."""
+    date_only: bool = False
     doubt: str | None = None
     """Why something that the name seems to hold was left out."""
 
@@ -25,6 +26,7 @@ class Listing:
             title=title or self.title,
             channel=self.channel,
             aired_at=self.aired_at,
+            date_only=self.date_only,
             zone=zone if isinstance(zone, ZoneInfo) else None,
         )
 

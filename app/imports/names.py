@@ -49,7 +49,7 @@ def read_name(filename: str, known_channels: Collection[str] = (), order: DateOr
     except ValueError as error:
         return Listing(channel=channel, doubt=f"{date[0]} {error}.")
     doubt = "The name does not make clear which part is the channel." if fields and not channel else None
-    return Listing(channel=channel, aired_at=aired_at, doubt=doubt)
+    return Listing(channel=channel, aired_at=aired_at, date_only=not time, doubt=doubt)
 
 
 def _channel(fields: list[str], known_channels: Collection[str], recorder_style: bool) -> str | None:

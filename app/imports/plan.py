@@ -39,6 +39,7 @@ def plan_import(
                 listing,
                 channel=listing.channel or conventions.channel or named.channel,
                 aired_at=listing.aired_at or named.aired_at,
+                date_only=(listing if listing.aired_at else named).date_only,
             ).in_zone(conventions.zone)
             for listing in listed.get(path) or ([Listing()] if conventions.channel else [])
         ]

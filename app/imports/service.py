@@ -71,6 +71,7 @@ def import_recording(
                 title=listing.title,
                 channel=listing.channel,
                 aired_at=listing.aired_at,
+                date_only=listing.date_only,
                 in_place=True,
                 backlog=backlog,
             )
@@ -158,7 +159,7 @@ def _correct(session: Session, shows: Sequence[Show], recording: Recording) -> b
     ]
     listing = (same or recording.stated)[0]
     title = listing.title if listing.title and show.title == Path(show.filename).stem else show.title
-    if same and title == show.title:
+    if same and (title, listing.date_only) == (show.title, show.date_only):
         return False
     edit_show(session, show.id, listing.details(title), ZoneInfo("UTC"))
     return True

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, and_, func, select
 from sqlalchemy.orm import Session
 
 from app.matching.state import matching_state
@@ -49,12 +49,15 @@ def coverage(session: Session, source: Source) -> Coverage:
         shows = session.scalars(listed.limit(GAPS_LISTED)).all()
         gaps += map(Gap.model_validate, shows)
         numbers.append(len(shows) if len(shows) < GAPS_LISTED else number(*conditions))
+    unplaced: ColumnElement[bool] = Show.aired_at.is_(None)
+    if selection.band:
+        unplaced |= and_(Show.date_only, *_in_period(selection))
     return Coverage(
         analysed_shows=int(kept.sum()),
         failed_shows=numbers[0],
         pending_shows=numbers[1],
         gaps=gaps,
-        undated_shows=number(Show.aired_at.is_(None)) if selection.needs_dates else 0,
+        undated_shows=number(unplaced) if selection.needs_dates else 0,
         suggestions=suggestions,
         matching=matching_state(session).pending,
     )

@@ -20,6 +20,7 @@ class Entry(NamedTuple):
     show_id: int
     channel: str | None
     totals: bytes  # packed TOTAL records
+    date_only: bool = False
 
 
 class Spell(NamedTuple):
@@ -50,6 +51,7 @@ class Ledger:
         self.cell_quarter = rows["quarter"][cell_starts].astype(np.int64)
         self.cell_show = np.array([entry.show_id for entry in entries], np.int64)[cell_entries]
         self.cell_channel = np.array([codes[entry.channel] for entry in entries], np.int64)[cell_entries]
+        self.cell_date_only = np.array([entry.date_only for entry in entries], bool)[cell_entries]
         self.speaker = rows["speaker"].astype(np.int64)
         # Whole numbers, held as the floats that bincount adds: exact up to 285,000 years.
         self.confirmed_ms = rows["confirmed_ms"].astype(np.float64)
@@ -75,6 +77,7 @@ class Count:
         self.cell_band = self.cell_day.copy()
         self.cell_day[dated] = local // QUARTERS_A_DAY
         self.cell_band[dated] = selection.time_bands.start_at(local)
+        self.cell_band[ledger.cell_date_only] = UNDATED
 
         self.kept = np.repeat(self._kept_cells(dated), ledger.cell_size)
         if selection.speaker_id:
@@ -101,6 +104,8 @@ class Count:
             kept &= ledger.cell_channel == ledger.channels.index(None)
         if "date" in selection.without:
             kept &= ~dated
+        if "time" in selection.without:
+            kept &= self.cell_band == UNDATED
         return kept
 
     @cached_property

@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKey, LargeBinary
+from sqlalchemy import JSON, ForeignKey, LargeBinary, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.database import Base, now
@@ -13,6 +13,7 @@ class SheetColumns:
     title: Mapped[str]
     channel: Mapped[str | None]
     aired_at: Mapped[datetime | None]
+    date_only: Mapped[bool] = mapped_column(default=False, server_default=false())
     totals: Mapped[bytes] = mapped_column(LargeBinary)
     segments: Mapped[bytes] = mapped_column(LargeBinary)
 

@@ -39,7 +39,8 @@ def excerpts(session: Session, source: Source, show_ids: Sequence[int]) -> Itera
         sheets = source.sheets(session, batch)
         cut = [split(np.frombuffer(sheet.segments, SEGMENT), sheet.aired_at) for sheet in sheets]
         entries = [
-            Entry(s.show_id, s.channel, times.tobytes()) for s, (_, times) in zip(sheets, cut, strict=True)
+            Entry(s.show_id, s.channel, times.tobytes(), s.date_only)
+            for s, (_, times) in zip(sheets, cut, strict=True)
         ]
         count = Count(Ledger(entries), source.selection, source.roster.spells)
         keys = np.column_stack([count.column("day"), count.column("band"), count.groups])
@@ -81,7 +82,7 @@ def _passages(source: Source, excerpt: Excerpt, part: slice = slice(None)) -> It
             channel=sheet.channel,
             aired_at=aired_at and aired_at.astimezone(selection.time_zone),
             day=None if day == UNDATED else date_of(day),
-            band=None if day == UNDATED else bands.label(band),
+            band=None if band == UNDATED else bands.label(band),
             start=start_ms / 1000,
             end=end_ms / 1000,
             seconds=(end_ms - start_ms) / 1000,

@@ -33,7 +33,9 @@ class Selection(BaseModel):
         None, description="Only the band that starts at this time."
     )
     status: Literal["confirmed", "automatic"] | None = None
-    without: list[Literal["group", "channel", "date"]] = Field([], description="Only time that has none.")
+    without: list[Literal["group", "channel", "date", "time"]] = Field(
+        [], description="Only time that has none."
+    )
     frozen: Id | None = Field(None, description="Read this frozen report, in its own zone and bands.")
 
     @model_validator(mode="before")

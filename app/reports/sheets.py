@@ -23,16 +23,17 @@ def rewrite(session: Session, show_ids: Sequence[int]) -> None:
     lock(session, "sheets")
     revision = (session.scalar(select(func.max(Sheet.revision))) or 0) + 1
     for batch in batches(show_ids, SHOWS_AT_ONCE):
-        facts = select(Show.id, Show.title, Show.channel, Show.aired_at, Show.duration_ms)
+        facts = select(Show.id, Show.title, Show.channel, Show.aired_at, Show.date_only, Show.duration_ms)
         shows = {show[0]: show[1:] for show in session.execute(facts.where(Show.id.in_(batch)))}
         found = _segments(session, batch)
         sheets = []
         for show_id in batch:
-            title, channel, aired_at, duration_ms = shows.get(show_id, ("", None, None, 0))
+            title, channel, aired_at, date_only, duration_ms = shows.get(show_id, ("", None, None, False, 0))
             segments, suggestions = found.get(show_id, (np.empty(0, SEGMENT), 0))
             sheets.append(
                 {"show_id": show_id, "revision": revision, "title": title, "channel": channel}
-                | {"aired_at": aired_at, "duration_ms": duration_ms or 0, "suggestions": suggestions}
+                | {"aired_at": aired_at, "date_only": date_only}
+                | {"duration_ms": duration_ms or 0, "suggestions": suggestions}
                 | {"segments": segments.tobytes(), "totals": totals_of(segments, aired_at).tobytes()}
             )
         session.connection().execute(delete(Sheet).where(Sheet.show_id.in_(batch)))

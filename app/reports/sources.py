@@ -46,6 +46,7 @@ class SheetRow(NamedTuple):
     channel: str | None
     aired_at: datetime | None
     segments: bytes
+    date_only: bool
 
 
 class Mirror:
@@ -68,15 +69,16 @@ class Mirror:
             Sheet.channel,
             Sheet.totals,
             Sheet.aired_at,
+            Sheet.date_only,
             Sheet.duration_ms,
             Sheet.suggestions,
         )
         connection = session.connection()
         with self._lock:
             changed = connection.execute(columns.where(Sheet.revision > self._revision)).all()
-            for show_id, revision, channel, totals, aired_at, duration_ms, suggestions in changed:
+            for show_id, revision, channel, totals, aired_at, date_only, duration_ms, suggestions in changed:
                 self._revision = max(self._revision, revision)
-                self._entries[show_id] = Entry(show_id, channel, totals)
+                self._entries[show_id] = Entry(show_id, channel, totals, date_only)
                 start_ms = epoch_ms(aired_at) if aired_at else np.nan
                 self._airings[show_id] = show_id, channel, start_ms, duration_ms, suggestions
             if changed:
@@ -93,7 +95,7 @@ def _mirror(database: Engine) -> Mirror:
 
 @lru_cache(maxsize=4)
 def _frozen_ledger(database: Engine, report_id: int) -> Ledger:
-    columns = select(FrozenSheet.show_id, FrozenSheet.channel, FrozenSheet.totals)
+    columns = select(FrozenSheet.show_id, FrozenSheet.channel, FrozenSheet.totals, FrozenSheet.date_only)
     with database.connect() as connection:
         return Ledger([Entry(*row) for row in connection.execute(columns.filter_by(report_id=report_id))])
 
@@ -131,7 +133,9 @@ class Source:
     def sheets(self, session: Session, show_ids: Sequence[int]) -> list[SheetRow]:
         """Those shows' sheets, in the order given."""
         table = FrozenSheet if self.frozen else Sheet
-        query = select(table.show_id, table.title, table.channel, table.aired_at, table.segments)
+        query = select(
+            table.show_id, table.title, table.channel, table.aired_at, table.segments, table.date_only
+        )
         if self.frozen:
             query = query.filter_by(report_id=self.frozen.id)
         found = {

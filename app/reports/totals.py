@@ -43,7 +43,9 @@ def describe(source: Source, dimension: Dimension, key: int) -> tuple[dict[str, 
         return {"day": date_of(key)}, {"from": date_of(key), "to": date_of(key)}
     if dimension == "band" and key != UNDATED:
         return {"band": source.selection.time_bands.label(key)}, {"band": clock_time(key)}
-    return dict.fromkeys(COLUMNS[dimension]), {"without": ["date" if key == UNDATED else dimension]}
+    return dict.fromkeys(COLUMNS[dimension]), {
+        "without": [{"day": "date", "band": "time"}.get(dimension, dimension)]
+    }
 
 
 @dataclass(frozen=True)

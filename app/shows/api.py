@@ -33,6 +33,7 @@ def add_show(upload: Uploaded, session: SessionDep, zone: ZoneDep) -> ShowOut:
         title=details.title,
         channel=details.channel,
         aired_at=details.air_time(zone),
+        date_only=details.date_only,
     )
     return service.with_progress(session, [show])[0]
 

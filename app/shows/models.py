@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Literal, TypedDict
 
-from sqlalchemy import JSON, ForeignKey, Index, Text
+from sqlalchemy import JSON, ForeignKey, Index, Text, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.database import Base, now
@@ -53,6 +53,8 @@ class Show(Base):
     search_title: Mapped[str]
     channel: Mapped[str | None]
     aired_at: Mapped[datetime | None] = mapped_column(index=True)
+    date_only: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Only the day is known. `aired_at` is then its midnight, and the show is in no time band."""
     zone: Mapped[str | None]
     """The zone that the air time was given in: Europe/Lisbon, or UTC+01:00."""
     recency: Mapped[int]

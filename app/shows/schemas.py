@@ -1,8 +1,9 @@
+import re
 from datetime import UTC, datetime
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from app.errors import Invalid
 from app.records import View
@@ -32,10 +33,19 @@ class ShowDetails(Schema):
     aired_at: Annotated[datetime | None, BeforeValidator(_air_time)] = Field(
         default=None, description="When the recording began on air, in ISO 8601."
     )
+    date_only: bool = Field(
+        default=False, description="Only the day is known. True by itself when `aired_at` has no time."
+    )
     zone: Annotated[ZoneInfo | None, Blank] = Field(
         default=None,
         description="The zone of an `aired_at` that has no offset, e.g. Europe/Lisbon. Default: yours.",
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def notice_bare_date(cls, given: Any) -> Any:
+        bare = isinstance(given, dict) and re.fullmatch(r"[\d-]{8,10}", str(given.get("aired_at")).strip())
+        return given | {"date_only": True} if bare else given
 
     def air_time(self, default_zone: ZoneInfo) -> datetime | None:
         """`aired_at` with its zone. A clock time that daylight saving repeats or skips is refused."""
@@ -73,6 +83,7 @@ class ShowOut(View):
     title: str
     channel: str | None
     aired_at: datetime | None
+    date_only: bool = Field(description="Only the day of `aired_at` is known.")
     zone: str | None
     filename: str
     size_bytes: int

@@ -43,6 +43,7 @@ def accept_show(
     title: str | None = None,
     channel: str | None = None,
     aired_at: datetime | None = None,
+    date_only: bool = False,
     in_place: bool = False,
     backlog: bool = False,
 ) -> Accepted:
@@ -64,7 +65,7 @@ def accept_show(
         show.status, show.backlog = "queued", backlog
         show.track = next((twin.track for twin in reversed(twins) if twin.track), None)
         _set_title(show, title or Path(filename).stem or filename)
-        _set_air_time(show, aired_at)
+        _set_air_time(show, aired_at, date_only)
     if is_new or not _has_media(show) or (show.in_place and show.status == "failed"):
         copy = next((twin.source for twin in twins if not twin.in_place and _has_media(twin)), None)
         show.source = str(path.absolute()) if in_place else copy or move_in("shows", path)
@@ -93,7 +94,8 @@ def _set_title(show: Show, title: str) -> None:
     show.title, show.search_title = title, fold(title)
 
 
-def _set_air_time(show: Show, aired_at: datetime | None) -> None:
+def _set_air_time(show: Show, aired_at: datetime | None, date_only: bool) -> None:
+    show.date_only = date_only and aired_at is not None
     show.aired_at = aired_at and aired_at.astimezone(UTC)
     show.zone = str(aired_at.tzinfo) if aired_at else None
     show.recency = -int((aired_at or show.created_at).timestamp())
@@ -136,7 +138,10 @@ def edit_show(session: Session, show_id: int, details: ShowDetails, zone: ZoneIn
         show.channel = None  # so that a channel's only show can respell it
         show.channel = details.channel and known_spelling(session, details.channel)
     if "aired_at" in given:
-        _set_air_time(show, details.air_time(zone))
+        aired_at = details.air_time(zone)
+        # A form sends back the midnight that stands for an unknown time, which does not make it known.
+        unchanged = "date_only" not in given and _same(aired_at, show.aired_at)
+        _set_air_time(show, aired_at, show.date_only if unchanged else details.date_only)
     same = select(Show.id).filter_by(sha256=show.sha256, channel=show.channel, aired_at=show.aired_at)
     if twin_id := session.scalar(same.where(Show.id != show.id)):
         raise Conflict(f"Show {twin_id} is this same recording on that channel at that time.")

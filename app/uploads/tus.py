@@ -53,6 +53,7 @@ def settle(upload: Resumable, user: Actor) -> dict[str, str]:
                     title=announced.details.title,
                     channel=announced.details.channel,
                     aired_at=announced.details.air_time(ZoneInfo("UTC")),
+                    date_only=announced.details.date_only,
                 )
             upload.record_show(show.id)
         return {

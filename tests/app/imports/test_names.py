@@ -49,3 +49,8 @@ def test_an_ambiguous_name_is_not_guessed(name, left_out, doubt):
 def test_a_stated_order_settles_day_and_month():
     assert read_name("03-04-2011-TVI.mp4", order="dmy").aired_at.month == 4
     assert read_name("03-04-2011-TVI.mp4", order="mdy").aired_at.month == 3
+
+
+def test_a_date_alone_is_not_taken_for_midnight():
+    assert read_name("2011_04_04-Telejornal-1.mp4").details().date_only
+    assert not read_name("RTP1_20110404_0000.mp4").details().date_only

@@ -194,3 +194,21 @@ def test_names_stay_text_on_every_report_page(client):
     ):
         text = client.get(f"/reports{url}").text
         assert "=1+1 &lt;b&gt;Zé&lt;/b&gt;" in text and "<b>" not in text, url
+
+
+def test_a_show_without_a_time_counts_on_its_day_and_in_no_band(client):
+    ana = enrol("Ana")
+    untimed = air([(ana, 0, 10, "named")], "2011-04-04T00:00Z", date_only=True)
+    air([(ana, 0, 4, "named")], "2011-04-04T00:00Z")
+    night = "00:00\N{EN DASH}06:00"
+    assert table(client, "day") == {"2011-04-04": 14}
+    assert table(client, "band") == {"None": 10, night: 4}
+    assert client.get(REPORT, params={"band": "00:00"}).json()["coverage"]["undated_shows"] == 1
+    for aired_at, date_only in (
+        ("2011-04-04T00:00", True),
+        ("2011-04-05", True),
+        ("2011-04-05T01:00", False),
+    ):
+        edited = client.patch(f"/api/v1/shows/{untimed}", json={"aired_at": aired_at}).json()
+        assert edited["date_only"] == date_only
+    assert table(client, "band") == {night: 14}
