@@ -20,7 +20,7 @@ def test_twenty_shows_survive_faults_on_redis(start_server, tmp_path, monkeypatc
 
 
 def test_another_worker_takes_over_from_a_lost_machine_within_a_minute(start_server, tmp_path):
-    ffmpeg("-stream_loop", 15, "-i", SHOW, "-vn", "-c", "copy", show := tmp_path / "long.m4a")
+    ffmpeg("-stream_loop 15", "-i", SHOW, "-vn", "-c", "copy", show := tmp_path / "long.m4a")
     with Redis() as redis, start_server("--no-worker", engine="classic", broker_url=redis.url) as server:
         show_id = upload(server.api, "/api/v1/shows", show)
 
