@@ -137,14 +137,14 @@ def time_service(suite: Path, work: Path) -> None:
 def main(suite: Path, work: Path, senko: Path | None = None) -> None:
     make_inputs(suite, work)
     ours = time_library(suite, work, "neural")
+    time_library(suite, work, "classic")
+    time_commands(suite, work)
+    time_service(suite, work)
     if senko:
         peer = [senko, Path(__file__).with_name("peer.py"), work / "hour.wav", work / "start.wav"]
         theirs = float(subprocess.check_output(peer).split()[-1])
         report("senko: diarization of the hour, warm", theirs)
         report("senko's time over ours", theirs / ours, "times")
-    time_library(suite, work, "classic")
-    time_commands(suite, work)
-    time_service(suite, work)
 
 
 if __name__ == "__main__":

@@ -59,10 +59,11 @@ def live_workers(session: Session) -> list[Heartbeat]:
 
 def take_turn(name: str, seconds: float) -> bool:
     """True for one caller in each interval, however many workers ask."""
-    next_due = now() + timedelta(seconds=seconds)
     try:
         with transaction() as session:
             schedule = session.get(Schedule, name)
+            # Only now, or a rival's turn of a moment ago would look like a clock that was set back.
+            next_due = now() + timedelta(seconds=seconds)
             if schedule is None:
                 session.add(Schedule(name=name, due_at=next_due))
                 return True
