@@ -3,15 +3,13 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from celebvoices.arrays import Floats
-
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Spread = Callable[..., Iterator[Floats]]
+Spread = Callable[..., Iterator[Any]]
 """`Cores.map`, or the built-in `map` for one core."""
 
 

@@ -1,7 +1,8 @@
 """Analysis: from audio to a description. `scan` and the workers both come through here."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from celebvoices.segmentation.activity import Listener
 from celebvoices.segmentation.chunks import Chunk, alone, cut_chunks, solo_frames
 from celebvoices.segmentation.clustering import Likeness
 from celebvoices.segmentation.diarization import find_tracks, find_turns, heard_seconds
+from celebvoices.segmentation.skimming import needless, postponed
 from celebvoices.segmentation.turns import Turn
 
 Progress = Callable[[float], None]
@@ -53,14 +55,16 @@ class Engine:
         self.name = name
         self._background = load_background(options.background)
         self.model = f"{name}-{background_tag(options.background)}"
-        self._listener = Listener(fetch(SEGMENTATION, options.models), options)
+        # `classic` has time to spare, and hears as its background model was trained.
+        listening = options if name == "neural" else replace(options, precision="f32")
+        self._listener = Listener(fetch(SEGMENTATION, options.models), listening)
         self._voiceprinter = Voiceprinter(fetch(VOICE, options.models), options) if name == "neural" else None
         self._cores = Cores(options.cores)
 
     def analyse(self, blocks: Iterable[Floats], progress: Progress = _ignore) -> Description:
         """Find a show's segments and describe them. `blocks` are mono, at 16 kHz."""
         with scratch_recording() as recording:
-            heard = self._listen(blocks, recording, progress)
+            heard = self._listen(blocks, recording, progress, skim=self.name == "neural")
             turns = find_turns(heard.chunks, heard.vectors, LIKENESS[self.name], recording)
             return self._describe(recording, turns, heard, _stage(progress, recording, CHUNKED, 1))
 
@@ -102,33 +106,47 @@ class Engine:
                     lambda chunk: voiceprinter(telephone(read(chunk.heard)), True), kept
                 )
                 voiceprints = unit(heard_seconds(kept) @ np.array([heard.vectors[own], list(by_phone)]))
-            stats = enrolment_statistics(self._background.space.ubm, spans, read)
+            stats = enrolment_statistics(self._background.space.ubm, spans, read, self._cores.map)
             dropped = [(t.start * FRAME_MS, t.end * FRAME_MS) for t in turns if t.voice != voice]
             return SampleDescription(
                 self.name, self.model, length(spans) * FRAME_MS, dropped, voiceprints, Packed([pack(stats)])
             )
 
-    def _listen(self, blocks: Iterable[Floats], recording: Recording, progress: Progress) -> _Heard:
+    def _listen(
+        self, blocks: Iterable[Floats], recording: Recording, progress: Progress, skim: bool = False
+    ) -> _Heard:
         tracks = find_tracks(
             blocks, recording, self._listener, self._cores.map, lambda done: progress(done * LISTENED)
         )
         chunks = cut_chunks(tracks, recording.frames)
-        return self._hear(chunks, recording, _stage(progress, recording, LISTENED, CHUNKED))
+        return self._hear(chunks, recording, _stage(progress, recording, LISTENED, CHUNKED), skim)
 
-    def _hear(self, chunks: list[Chunk], recording: Recording, report: Progress) -> _Heard:
-        def hear(chunk: Chunk) -> tuple[Floats, bool]:
-            signal = recording.read(chunk.heard)
-            narrowband = is_narrowband(signal)
+    def _hear(
+        self, chunks: list[Chunk], recording: Recording, report: Progress, skim: bool = False
+    ) -> _Heard:
+        size = VOICEPRINT_SIZE if self._voiceprinter else self._background.timbre.projection.shape[1]
+        vectors, narrowband = np.zeros((len(chunks), size), np.float32), np.zeros(len(chunks), bool)
+        done = count(1)
+
+        def hear(index: int) -> None:
+            signal = recording.read(chunks[index].heard)
+            narrowband[index] = by_phone = is_narrowband(signal)
             if self._voiceprinter:
-                return self._voiceprinter(signal, narrowband), narrowband
-            return self._background.timbre(voiced_frames(signal)), narrowband
+                vectors[index] = self._voiceprinter(signal, by_phone)
+            else:
+                vectors[index] = self._background.timbre(voiced_frames(signal))
 
-        vectors, bands = [], []
-        for vector, narrowband in self._cores.map(hear, chunks):
-            vectors.append(vector)
-            bands.append(narrowband)
-            report(len(vectors) / len(chunks))
-        return _Heard(chunks, np.array(vectors, np.float32), np.array(bands, bool))
+        def hear_all(wanted: Mask) -> None:
+            for _ in self._cores.map(hear, np.flatnonzero(wanted).tolist()):
+                report(next(done) / len(chunks))
+
+        waiting = postponed(chunks) & skim
+        hear_all(~waiting)
+        skipped = needless(waiting, vectors, narrowband)
+        hear_all(waiting & ~skipped)
+        at = np.flatnonzero(skipped)
+        vectors[at], narrowband[at] = (vectors[at - 1] + vectors[at + 1]) / 2, narrowband[at - 1]
+        return _Heard(chunks, vectors, narrowband)
 
     def _describe(
         self, recording: Recording, turns: list[Turn], heard: _Heard, report: Progress

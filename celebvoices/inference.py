@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import platform
 import sys
 import threading
 from collections.abc import Callable
@@ -22,14 +21,24 @@ import openvino as ov  # noqa: E402
 import openvino.opset13  # noqa: E402
 import openvino.passes  # noqa: E402
 
-__all__ = ["Graph", "Runner", "ov"]
+__all__ = ["Graph", "Runner", "ov", "read_graph"]
 
 Graph = Any
 """An `openvino.Model`."""
 
 
+def read_graph(path: Path, shape: tuple[int, ...]) -> Graph:
+    """A network fixed to one input shape, with all that follows from its constants worked out."""
+    graph = ov.Core().read_model(path)
+    graph.reshape(list(shape))
+    passes = ov.passes.Manager()
+    passes.register_pass(ov.passes.ConstantFolding())
+    passes.run_passes(graph)
+    return graph
+
+
 class Runner:
-    """A compiled network of one fixed input shape. Compiling takes seconds, so the result is kept on disk."""
+    """A compiled network of one fixed input shape."""
 
     def __init__(
         self,
@@ -37,45 +46,27 @@ class Runner:
         shape: tuple[int, ...],
         options: EngineOptions,
         rewrite: Callable[[Graph], Graph],
-        recipe: str,
+        recipe: str | None = None,
     ) -> None:
-        """`rewrite` edits the graph before it is compiled; `recipe` must change whenever that edit does."""
-        core = ov.Core()
-        config: dict[str, object] = {}
-        if options.device == "CPU":
-            config = {
-                "NUM_STREAMS": options.cores,
-                "INFERENCE_NUM_THREADS": options.cores,
-                "ENABLE_CPU_PINNING": False,
-            }
-        if options.precision == "f32" or (options.device == "CPU" and platform.machine() != "x86_64"):
-            config["INFERENCE_PRECISION_HINT"] = "f32"
+        """`rewrite` edits the graph before it is compiled.
+
+        With a `recipe`, which must change whenever that edit does, the compiled network is kept on disk.
+        """
+        core, config = ov.Core(), _config(options)
         self._requests = threading.local()
+
+        def compile_graph() -> Any:
+            return core.compile_model(rewrite(read_graph(path, shape)), options.device, config)
+
         try:
-            device = [
-                core.get_property(options.device, key)
-                for key in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")
-            ]
-            file = path.stat()
-            key = repr(
-                (
-                    path.resolve(),
-                    file.st_size,
-                    file.st_mtime_ns,
-                    shape,
-                    recipe,
-                    config,
-                    device,
-                    ov.__version__,
-                )
-            )
-            kept = _cache_folder(options) / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.blob"
+            if recipe is None:
+                self._compiled = compile_graph()
+                return
+            kept = _cache_file(core, path, options, (shape, recipe, config))
             try:
                 self._compiled = core.import_model(kept.read_bytes(), options.device, config)
             except (OSError, RuntimeError):
-                graph = core.read_model(path)
-                graph.reshape(list(shape))
-                self._compiled = core.compile_model(rewrite(graph), options.device, config)
+                self._compiled = compile_graph()
                 with suppress(OSError), replacing(kept) as blob:
                     blob.write(self._compiled.export_model().getbuffer())
         except RuntimeError as error:
@@ -92,5 +83,20 @@ class Runner:
         )
 
 
-def _cache_folder(options: EngineOptions) -> Path:
-    return options.cache or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "celebvoices"
+def _config(options: EngineOptions) -> dict[str, object]:
+    exact: dict[str, object] = {"INFERENCE_PRECISION_HINT": "f32"}
+    if options.device != "CPU":
+        return exact if options.precision == "f32" else {}
+    # A processor that has bf16 would use it for what is not quantised, and give other results than the rest.
+    cores = options.cores
+    return exact | {"NUM_STREAMS": cores, "INFERENCE_NUM_THREADS": cores, "ENABLE_CPU_PINNING": False}
+
+
+def _cache_file(core: Any, network: Path, options: EngineOptions, making: object) -> Path:
+    device = [
+        core.get_property(options.device, key) for key in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")
+    ]
+    file = network.stat()
+    key = repr((network.resolve(), file.st_size, file.st_mtime_ns, making, device, ov.__version__))
+    folder = options.cache or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "celebvoices"
+    return folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.blob"

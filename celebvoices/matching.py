@@ -12,6 +12,7 @@ from celebvoices.calibration import CALIBRATIONS
 from celebvoices.classic import scoring
 from celebvoices.classic.background import background_tag, load_background
 from celebvoices.classic.scoring import Classifiers, combined
+from celebvoices.cores import Cores
 from celebvoices.decision import Match, Rejections, decide
 from celebvoices.description import Description, SampleDescription
 from celebvoices.errors import ModelMismatch
@@ -45,7 +46,7 @@ class Matcher:
 
     @cached_property
     def classifiers(self) -> Classifiers:
-        return Classifiers(load_background(self._options.background))
+        return Classifiers(load_background(self._options.background), Cores(self._options.cores).map)
 
     def enrol(self, samples: Sequence[SampleDescription]) -> SpeakerModel:
         """A speaker's model depends on their own samples alone."""

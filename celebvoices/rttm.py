@@ -1,9 +1,11 @@
 """RTTM, the field's format for who spoke when."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from celebvoices.decision import Match
+from celebvoices.description import Segment
 from celebvoices.errors import CelebvoicesError
 
 LabelledTurn = tuple[int, int, str]
@@ -12,6 +14,19 @@ LabelledTurn = tuple[int, int, str]
 
 def label_of(name: str) -> str:
     return re.sub(r"\s", "_", name)
+
+
+def labelled_turns(
+    segments: Iterable[Segment], matches: Iterable[Match], names: Sequence[str]
+) -> list[LabelledTurn]:
+    """A named segment has its speaker's name, by id; any other has its voice's number."""
+
+    def label(segment: Segment, match: Match) -> str:
+        if match.speaker is not None and match.status == "named":
+            return label_of(names[match.speaker])
+        return f"unknown-{segment.voice + 1}"
+
+    return [(s.start_ms, s.end_ms, label(s, match)) for s, match in zip(segments, matches, strict=True)]
 
 
 def format_rttm(recording: str, turns: Iterable[LabelledTurn]) -> str:

@@ -35,6 +35,7 @@ class SpeakerModel:
 
     @classmethod
     def load(cls, path: Path) -> Self:
+        """The earliest files have no `seconds`."""
         with np.load(path) as file:
             arrays = (file[name] for name in ("point", "svm", "norms"))
             return cls(

@@ -1,5 +1,6 @@
 """The engine and a folder of speakers, set up for one command."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from rich.console import Console
@@ -39,8 +40,11 @@ class Desk:
             console.print(
                 "Using the classic engine, which finds far less. For neural, see `celebvoices models`."
             )
-        self.engine = Engine(name, options)
         self.matcher = Matcher(options)
+        with ThreadPoolExecutor(1) as pool:
+            if speakers:
+                pool.submit(lambda: self.matcher.classifiers.prepare())
+            self.engine = Engine(name, options)
         self.samples = self._describe_speakers(speakers) if speakers else {}
         self.names = list(self.samples)
         self.gallery = Gallery(

@@ -10,7 +10,7 @@ from app.offline.desk import Desk, console
 from celebvoices.description import Description
 from celebvoices.errors import CelebvoicesError, MediaError
 from celebvoices.options import EngineChoice
-from celebvoices.rttm import format_rttm, label_of
+from celebvoices.rttm import LabelledTurn, format_rttm, labelled_turns
 
 
 def scan_shows(shows: list[Path], speakers: Path | None, out: Path, engine: EngineChoice | None) -> int:
@@ -34,7 +34,7 @@ def scan_shows(shows: list[Path], speakers: Path | None, out: Path, engine: Engi
             as_rttm.unlink(missing_ok=True)
             failures += 1
             continue
-        segments = _segments(desk, description)
+        turns, segments = _match(desk, description)
         notes = notes if segments else [*notes, "No speech was found."]
         result = {
             "show": name_of(show),
@@ -44,10 +44,6 @@ def scan_shows(shows: list[Path], speakers: Path | None, out: Path, engine: Engi
             "segments": segments,
         }
         as_json.write_text(json.dumps(result, ensure_ascii=False, indent=1), "utf-8")
-        turns = (
-            (s.start_ms, s.end_ms, row["label"])
-            for s, row in zip(description.segments, segments, strict=True)
-        )
         as_rttm.write_text(format_rttm(name_of(Path(show.stem)), turns), "utf-8")
         counts = Counter(row["status"] for row in segments)
         console.print(
@@ -58,10 +54,11 @@ def scan_shows(shows: list[Path], speakers: Path | None, out: Path, engine: Engi
     return failures
 
 
-def _segments(desk: Desk, description: Description) -> list[dict[str, Any]]:
+def _match(desk: Desk, description: Description) -> tuple[list[LabelledTurn], list[dict[str, Any]]]:
+    """The segments for the RTTM file, and for the JSON file."""
     scores = desk.matcher.scores(description, desk.gallery)
     matches = desk.matcher.judge(description, scores, desk.gallery)
-    rows = []
+    turns, rows = labelled_turns(description.segments, matches, desk.names), []
     for index, (segment, match) in enumerate(zip(description.segments, matches, strict=True)):
         speaker = None if match.speaker is None else desk.names[match.speaker]
         nearest = match.speaker
@@ -72,9 +69,7 @@ def _segments(desk: Desk, description: Description) -> list[dict[str, Any]]:
                 "start": segment.start_ms / 1000,
                 "end": segment.end_ms / 1000,
                 "duration": (segment.end_ms - segment.start_ms) / 1000,
-                "label": label_of(speaker)
-                if speaker and match.status == "named"
-                else f"unknown-{segment.voice + 1}",
+                "label": turns[index][2],
                 "voice": segment.voice + 1,
                 "gender": segment.gender,
                 "status": match.status,
@@ -84,4 +79,4 @@ def _segments(desk: Desk, description: Description) -> list[dict[str, Any]]:
                 "scores": {name: round(float(table[index, nearest]), 3) for name, table in scores.items()},
             }
         )
-    return rows
+    return turns, rows

@@ -1,6 +1,7 @@
 """`train-background`: a background model from a folder of speech."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -36,7 +37,7 @@ def train_from(folder: Path, out: Path) -> None:
         raise CelebvoicesError(f"{folder} has {len(paths)} recordings. Choose {MAX_FILES} at most.")
     genders = read_genders(folder, paths)
     out.parent.mkdir(parents=True, exist_ok=True)
-    options = get_settings().engine_options
+    options = replace(get_settings().engine_options, precision="f32")
     listener, cores = Listener(fetch(SEGMENTATION, options.models), options), Cores(options.cores)
 
     def hear(index: int) -> Talker | None:

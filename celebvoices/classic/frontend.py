@@ -1,7 +1,7 @@
 """The 60 numbers a frame that the background model reads."""
 
 from collections.abc import Callable, Iterator
-from functools import reduce
+from functools import partial, reduce
 from operator import add
 from statistics import NormalDist
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from celebvoices.arrays import FRAMES_PER_SECOND, Floats, Span, divide, length
 from celebvoices.classic.gmm import Gmm, Statistics
+from celebvoices.cores import Spread
 from celebvoices.features.degrade import poor_copies, stretched
 from celebvoices.features.plp import ORDER, plp, with_deltas
 from celebvoices.features.spectrum import levelled
@@ -42,14 +43,14 @@ def statistics_of(ubm: Gmm, spans: list[Span], read: Read) -> Statistics:
     return reduce(add, (_statistics(ubm, signal) for signal in _parts(spans, read)))
 
 
-def enrolment_statistics(ubm: Gmm, spans: list[Span], read: Read) -> Statistics:
+def enrolment_statistics(ubm: Gmm, spans: list[Span], read: Read, spread: Spread = map) -> Statistics:
     """The average over the speech as it is, degraded, higher and lower: one session is too few."""
-    heard = (
-        _statistics(ubm, copy)
+    copies = (
+        copy
         for signal in _parts(spans, read)
         for copy in (signal, *poor_copies(signal, 1), stretched(signal, 0.96), stretched(signal, 1.04))
     )
-    total = reduce(add, heard)
+    total = reduce(add, spread(partial(_statistics, ubm), copies))
     return Statistics(total.counts / 5, total.sums / 5)
 
 

@@ -1,6 +1,6 @@
 """GMM-UBM and SVM-GSV scores of many segments against many speakers, as matrix products."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -13,27 +13,28 @@ from celebvoices.classic.gmm import Statistics
 from celebvoices.classic.normalisation import z_norms, zt_norm
 from celebvoices.classic.packing import Packed
 from celebvoices.classic.svm import svm_weights
+from celebvoices.cores import Spread
 from celebvoices.description import Description
 from celebvoices.speakers import AMPLE_SECONDS, SpeakerModel
 
 SVM_FROM_SECONDS = 8.0
 FEW_VOICES = 10
 MOST_USUAL = 3
-BLOCK = 32
-"""Supervectors held at once: each takes a quarter of a megabyte."""
+BLOCK = 16
+"""Supervectors that a core holds at once: each takes a quarter of a megabyte."""
 
 
 class Classifiers:
-    def __init__(self, background: Background) -> None:
-        self._background = background
+    def __init__(self, background: Background, spread: Spread = map) -> None:
+        self._background, self._spread = background, spread
         self.space = background.space
         self.mixtures = len(self.space.ubm.weights)
 
     @cached_property
     def _impostors(self) -> Floats:
         points = np.zeros((len(self._background.impostors), self.space.ubm.means.size), np.float32)
-        for block, stats in self._blocks(self._background.impostors):
-            points[block] = self.space.points(stats)
+        for block, own in self._in_blocks(self.space.points, self._background.impostors):
+            points[block] = own
         return points
 
     @cached_property
@@ -44,9 +45,14 @@ class Classifiers:
     def _probes(self) -> tuple[Floats, Floats]:
         """The Z-norm segments as both classifiers see them, and their inner products with the impostors."""
         views = np.zeros((2, len(self._background.probes), self.space.ubm.means.size), np.float32)
-        for block, stats in self._blocks(self._background.probes):
-            views[:, block] = self._views(stats)
+        for block, own in self._in_blocks(self._views, self._background.probes):
+            views[:, block] = own
         return views, views[1] @ self._impostors.T
+
+    def prepare(self) -> None:
+        """Work out now, and import, what the first `train` would wait for."""
+        svm_weights(self._kernel, 0)
+        _ = self._probes
 
     def train(self, stats: Statistics) -> tuple[Floats, Floats, Floats]:
         """The point, SVM and Z-norms of one speaker, from statistics of shape (1, ...)."""
@@ -72,19 +78,27 @@ class Classifiers:
         points = np.array([speaker.point for speaker in speakers], np.float32)
         svms = np.array([speaker.svm for speaker in speakers]).T
         norms = np.stack([speaker.norms for speaker in speakers], axis=-1)
-        for block, stats in self._blocks(segments):
+        impostors, background = self._impostors, self._background
+
+        def normed(stats: Statistics) -> Floats:
             views = self._views(stats)
-            own, cohort = views @ points.T, views @ self._impostors.T
+            own, cohort = views @ points.T, views @ impostors.T
             raw = own[0], cohort[1] @ svms[:-1] + own[1] * svms[-1]
-            cohorts = cohort[0], cohort[1] @ self._background.impostor_svms
-            for kind, cohort_norms in enumerate(self._background.impostor_norms):
-                scores[kind, block] = zt_norm(raw[kind], norms[kind], cohorts[kind], cohort_norms)
+            cohorts = cohort[0], cohort[1] @ background.impostor_svms
+            return np.stack(list(map(zt_norm, raw, norms, cohorts, background.impostor_norms)))
+
+        for block, own in self._in_blocks(normed, segments):
+            scores[:, block] = own
         return scores
 
-    def _blocks(self, packed: Packed) -> Iterator[tuple[slice, Statistics]]:
-        for start in range(0, len(packed), BLOCK):
-            block = slice(start, start + BLOCK)
-            yield block, Packed(packed.items[block]).unpack(self.mixtures)
+    def _in_blocks(
+        self, work: Callable[[Statistics], Floats], packed: Packed
+    ) -> Iterator[tuple[slice, Floats]]:
+        def unpacked(block: slice) -> Floats:
+            return work(Packed(packed.items[block]).unpack(self.mixtures))
+
+        blocks = [slice(start, start + BLOCK) for start in range(0, len(packed), BLOCK)]
+        return zip(blocks, self._spread(unpacked, blocks), strict=True)
 
     def _views(self, stats: Statistics) -> Floats:
         return np.stack([self.space.gradients(stats), self.space.points(stats)])

@@ -20,6 +20,7 @@ SAMPLE_RATE = 16_000
 BLOCK_SECONDS = 10
 
 _DEAD_CHANNEL = 0.03  # of the loudest one's amplitude
+_PIPE_BYTES = 1 << 19  # so that ffmpeg seldom waits for its reader
 _SEEKS_EXACTLY = {"mov", "wav", "flac"}
 
 
@@ -95,7 +96,7 @@ class Audio:
             channels = min(2, channels)
         block_frames = BLOCK_SECONDS * self.rate
         frames = 0
-        with started(command(*self._outputs(seek, channels))) as process:
+        with started(command(*self._outputs(seek, channels)), _PIPE_BYTES) as process:
             while data := process.read(block_frames * channels * 4):
                 if not frames:
                     frames = round(_lead_seconds(process.log()) * self.rate)
@@ -133,7 +134,7 @@ class Audio:
             "pipe:2", f="framecrc", af="atrim=end_sample=1", flush_packets=1, **{"frames:a": 1}
         )
         layout = f":{channels}c" if channels <= 2 else ""
-        filters = f"aformat=flt:{self.rate}{layout},aresample=async=1:min_hard_comp=0.05"
+        filters = f"aresample={self.rate}:async=1:min_hard_comp=0.05,aformat=flt:{self.rate}{layout}"
         return [first_time, sound.output("pipe:1", f="f32le", af=filters, flush_packets=0), *pacing]
 
 

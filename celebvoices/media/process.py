@@ -123,11 +123,13 @@ def _await(events: dict[IO[bytes], int]) -> dict[int, int]:
 
 
 @contextmanager
-def started(arguments: Sequence[str]) -> Iterator[Process]:
+def started(arguments: Sequence[str], pipe_bytes: int = -1) -> Iterator[Process]:
     """Start a command, and kill it on leaving if it still runs."""
     with tempfile.TemporaryFile() as log:
         try:
-            child = subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log)
+            child = subprocess.Popen(
+                arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, pipesize=pipe_bytes
+            )
         except FileNotFoundError:
             raise CelebvoicesError(
                 f"{arguments[0]} is not installed. Install ffmpeg with your system's package manager."

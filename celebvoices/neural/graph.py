@@ -7,24 +7,23 @@ import numpy as np
 
 from celebvoices.arrays import Floats
 from celebvoices.inference import Graph, ov
-
-WEIGHT_LEVELS = 63
-"""Seven bits: without VNNI, a processor adds two 8-bit products in 16 bits, which would overflow."""
+from celebvoices.quantising import rounded_input, rounded_weights
 
 
 def simplified(graph: Graph) -> Graph:
     """Each layer adds the mean of its input to the mean of each two seconds of it, spread over every frame.
 
     With two seconds in all, that is twice the mean, and the layers after it need run on one frame only.
+    The mean is taken by pooling, which unlike reducing reads the layout that a convolution writes.
     """
-    passes = ov.passes.Manager()
-    passes.register_pass(ov.passes.ConstantFolding())
-    passes.run_passes(graph)
     for node in graph.get_ordered_ops():
         if node.get_type_name() == "Add":
             mean, other = node.input_values()
             if mean.get_node().get_type_name() == "ReduceMean" and _is_pooled(other.get_node()):
-                node.input(1).replace_source_output(mean)
+                frames = mean.get_node().input_value(0)
+                pooled = ov.opset13.avg_pool(frames, [1], [0], [0], [frames.get_shape()[-1]], True).output(0)
+                for term in node.inputs():
+                    term.replace_source_output(pooled)
     graph.validate_nodes_and_infer_types()
     return graph
 
@@ -49,22 +48,16 @@ def signature(weights: Floats) -> list[float]:
 
 def quantised(graph: Graph, ranges: Floats) -> Graph:
     """Run the costly layers in 8-bit integers. A row of `ranges` is a signature and a peak input."""
-    zero = np.float32(0)
     rounded: dict[Any, Any] = {}
     for node, weights in costly_layers(graph):
         known = np.isclose(ranges[:, :-1], signature(weights), rtol=1e-3).all(axis=1)
         if not known.any():
             continue
-        source, top = node.input_value(0), np.float32(ranges[known, -1].max())
-        if source not in rounded:
-            rounded[source] = ov.opset13.fake_quantize(source, zero, top, zero, top, 256)
-        node.input(0).replace_source_output(rounded[source].output(0))
-        step = (
-            np.maximum(abs(weights).max(axis=tuple(range(1, weights.ndim)), keepdims=True), 1e-12)
-            / WEIGHT_LEVELS
-        )
-        levels = ov.opset13.convert(ov.opset13.constant(np.rint(weights / step).astype(np.int8)), np.float32)
-        node.input(1).replace_source_output(ov.opset13.multiply(levels, step.astype(np.float32)).output(0))
+        if (source := node.input_value(0)) not in rounded:
+            rounded[source] = rounded_input(source, 0, ranges[known, -1].max())
+        node.input(0).replace_source_output(rounded[source])
+        peaks = abs(weights).max(axis=tuple(range(1, weights.ndim)), keepdims=True)
+        node.input(1).replace_source_output(rounded_weights(weights, peaks))
     graph.validate_nodes_and_infer_types()
     return graph
 

@@ -1,6 +1,5 @@
 """The voice network: two seconds of speech in, 192 numbers out."""
 
-import platform
 from collections.abc import Callable
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from celebvoices.inference import Graph, Runner
 from celebvoices.networks import digest
 from celebvoices.neural.graph import quantised, simplified
 from celebvoices.options import EngineOptions
+from celebvoices.quantising import wants_int8
 
 FRAMES = 200
 """The network's pooling window. Runtimes disagree on partial ones, so shorter speech is repeated."""
@@ -43,10 +43,10 @@ class Voiceprinter:
     def __init__(self, path: Path, options: EngineOptions) -> None:
         with np.load(PROFILE) as profile:
             ranges, answer, self._telephone = (profile[name] for name in ("ranges", "answer", "telephone"))
-        rewrites: dict[str, Callable[[Graph], Graph]] = {"simplified": simplified}
-        if options.precision == "auto" and options.device == "CPU" and platform.machine() == "x86_64":
+        rewrites: dict[str, Callable[[Graph], Graph]] = {"pooled": simplified}
+        if wants_int8(options):
             rewrites = {
-                f"int8 {digest(PROFILE)}": lambda graph: quantised(simplified(graph), ranges)
+                f"pooled, int8 {digest(PROFILE)}": lambda graph: quantised(simplified(graph), ranges)
             } | rewrites
         for recipe, rewrite in rewrites.items():
             self._run = Runner(path, (1, FRAMES, BANDS), options, rewrite, recipe)

@@ -17,6 +17,8 @@ from celebvoices.arrays import FRAME_SAMPLES, Floats, Span, spans_of
 from celebvoices.features.spectrum import levelled
 from celebvoices.inference import Runner
 from celebvoices.options import EngineOptions
+from celebvoices.quantising import wants_int8
+from celebvoices.segmentation.graph import quantised
 
 WINDOW = 1000
 HOP = 750
@@ -36,10 +38,11 @@ SHARED_FRAMES = 20
 
 
 class Listener:
-    """The segmentation network."""
+    """The segmentation network. It compiles in a moment, so no compiled copy is kept."""
 
     def __init__(self, path: Path, options: EngineOptions) -> None:
-        self._run = Runner(path, (BATCH, 1, WINDOW * FRAME_SAMPLES), options, lambda graph: graph, "plain")
+        rewrite = quantised if wants_int8(options) else lambda graph: graph
+        self._run = Runner(path, (BATCH, 1, WINDOW * FRAME_SAMPLES), options, rewrite)
 
     def __call__(self, windows: list[Floats]) -> Floats:
         """Each of three speakers' chance of talking; shape (windows, 1000, 3). At most BATCH windows."""

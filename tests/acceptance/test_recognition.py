@@ -4,15 +4,17 @@ import csv
 import json
 from contextlib import suppress
 from dataclasses import replace
+from statistics import fmean
 
 import pytest
 
 from app.offline.desk import Desk
 from celebvoices.errors import NotEnoughSpeech
-from celebvoices.matching import Gallery
+from celebvoices.evaluation.alignments import LEADS_MS, alignments
+from celebvoices.matching import Gallery, Match
 from celebvoices.media.decode import Audio
-from celebvoices.rttm import format_rttm, label_of
-from tests.corpus import celebvoices, scan_suite, score
+from celebvoices.rttm import format_rttm, labelled_turns
+from tests.corpus import celebvoices, score
 
 
 def test_equal_error_rates_do_not_rise(shared):
@@ -25,11 +27,29 @@ def test_equal_error_rates_do_not_rise(shared):
 
 
 @pytest.mark.parametrize("suite", ["studio", "wild", "talk"])
-def test_f32_groups_voices_as_well(shared, tmp_path, suite):
-    scan_suite(shared, suite, tmp_path, precision="f32")
-    figures = score(shared, suite, tmp_path)
-    assert figures["der"] <= (9.5 if suite == "talk" else 5)
-    assert figures.get("precision", 100) >= 96
+def test_the_shortcuts_cost_under_half_a_point(shared, tmp_path, configure, monkeypatch, suite):
+    """Against 32-bit floats with every chunk heard."""
+    folder = shared / "corpus" / suite
+    outs = [tmp_path / str(lead_ms) for lead_ms in LEADS_MS]
+
+    def mean_figures(precision):
+        configure(models=shared / "models", precision=precision)
+        desk = Desk("neural", None if suite == "talk" else folder / "speakers")
+        for path in folder.glob("shows/*.opus"):
+            for out, show in zip(outs, alignments(desk.engine, Audio(path)), strict=True):
+                turns = labelled_turns(show.segments, desk.matcher.match(show, desk.gallery), desk.names)
+                out.mkdir(exist_ok=True)
+                (out / f"{path.stem}.rttm").write_text(format_rttm(path.stem, turns))
+        runs = [score(shared, suite, out) for out in outs]
+        means = {name: round(fmean(run[name] for run in runs), 2) for name in runs[0]}
+        print(suite, precision, "means", means)
+        return means
+
+    quick = mean_figures("auto")
+    monkeypatch.setattr("celebvoices.segmentation.skimming.LONGEST_PAUSE", 0)
+    exact = mean_figures("f32")
+    for name, value in quick.items():
+        assert (value - exact[name]) * (-1 if name in ("precision", "recall") else 1) <= 0.5, name
 
 
 def test_false_hits_stay_rare_with_one_speaker_and_with_500_more(shared, tmp_path, configure):
@@ -50,20 +70,10 @@ def test_false_hits_stay_rare_with_one_speaker_and_with_500_more(shared, tmp_pat
         for models in (own | dict(enumerate(crowd, len(own))), *({index: own[index]} for index in range(4))):
             strangers_named = 0
             for stem, show in shows.items():
-                turns = []
-                for segment, match in zip(
-                    show.segments,
-                    desk.matcher.match(replace(show, statistics=None), Gallery(models)),
-                    strict=True,
-                ):
-                    named = match.status == "named"
-                    strangers_named += named and match.speaker not in own
-                    label = (
-                        label_of(desk.names[match.speaker])
-                        if named and match.speaker in own
-                        else f"unknown-{segment.voice}"
-                    )
-                    turns.append((segment.start_ms, segment.end_ms, label))
+                matches = desk.matcher.match(replace(show, statistics=None), Gallery(models))
+                strangers_named += sum(m.status == "named" and m.speaker not in own for m in matches)
+                matches = [match if match.speaker in own else Match() for match in matches]
+                turns = labelled_turns(show.segments, matches, desk.names)
                 (tmp_path / f"{stem}.rttm").write_text(format_rttm(stem, turns))
             hours = sum(show.duration_ms for show in shows.values()) / 3_600_000
             false_hits = score(shared, suite, tmp_path)["false_hits_per_hour"] + strangers_named / hours

@@ -7,7 +7,9 @@ from celebvoices.engine import Engine
 from celebvoices.errors import NotEnoughSpeech
 from celebvoices.matching import Gallery, Matcher, SampleCheck
 from celebvoices.media.decode import Audio
+from celebvoices.networks import SEGMENTATION, fetch
 from celebvoices.options import EngineOptions
+from celebvoices.segmentation.activity import Listener
 
 
 @pytest.fixture(scope="module", params=["classic", "neural"])
@@ -56,6 +58,16 @@ def test_enrolling_one_speaker_never_moves_anothers_scores(engine, matcher, spee
     alone, together = matcher.scores(show, Gallery({1: ann})), matcher.scores(show, Gallery({2: bob, 1: ann}))
     for name, table in alone.items():
         assert together[name][:, 1] == pytest.approx(table[:, 0], abs=1e-3)
+
+
+def test_the_segmentation_network_hears_the_same_in_8_bit_integers(speech):
+    windows = [np.concatenate([speech(237, at, at + 4), speech(1089, at, at + 6)]) for at in (0, 7, 14, 21)]
+    quick, exact = (
+        Listener(fetch(SEGMENTATION, None), EngineOptions(precision=precision))(windows)
+        for precision in ("auto", "f32")
+    )
+    assert exact.max(axis=-1).mean() > 0.7
+    assert abs(quick - exact).mean() < 0.01
 
 
 @pytest.mark.parametrize("samples", [0, 100, 200_000])

@@ -9,6 +9,7 @@ from celebvoices.segmentation.activity import HOP, WINDOW, Tracker
 from celebvoices.segmentation.chunks import MIN_RUN, Chunk, cut_chunks
 from celebvoices.segmentation.clustering import Likeness, group_voices
 from celebvoices.segmentation.scraps import absorb_scraps
+from celebvoices.segmentation.skimming import needless, postponed
 from celebvoices.segmentation.turns import join_turns, sharpen_changes
 
 LIKENESS = Likeness(1.5, 0.5, 0.68)
@@ -16,6 +17,23 @@ LIKENESS = Likeness(1.5, 0.5, 0.68)
 
 def chunk(track, start, end):
     return Chunk(track, [(start, end)], [(start, end)], False)
+
+
+@pytest.mark.parametrize(
+    ("voices", "skipped"),
+    [("aaaaaab", [1, 3]), ("aaabbb", []), ("aaaabaaaa", []), ("aaaaabbbbbb", [1, 3, 7, 9])],
+)
+def test_chunks_are_skipped_only_inside_a_long_turn(voices, skipped):
+    chunks = [chunk(0, 230 * n, 230 * n + 230) for n in range(len(voices))]
+    vectors = np.eye(2)[["ab".index(voice) for voice in voices]]
+    assert (
+        np.flatnonzero(needless(postponed(chunks), vectors, np.zeros(len(voices), bool))).tolist() == skipped
+    )
+
+
+def test_a_chunk_beside_a_pause_or_another_track_is_always_heard():
+    assert not postponed([chunk(0, 0, 200), chunk(0, 200, 400), chunk(0, 500, 700)]).any()
+    assert not postponed([chunk(0, 0, 200), chunk(0, 200, 400), chunk(1, 400, 600)]).any()
 
 
 def test_a_speaker_is_followed_across_windows_that_number_them_differently():
