@@ -29,6 +29,11 @@ def percent(fraction: float, digits: int = 0) -> str:
     return f"{fraction:.{digits}%}"
 
 
+def confidence(fraction: float) -> str:
+    """Never rounded up to 100%: only a person is certain."""
+    return ">99%" if fraction > 0.99 else percent(fraction)
+
+
 def plural(count: int, noun: str, nouns: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
 
@@ -70,6 +75,7 @@ def ago(context: Context, moment: datetime) -> str:
 FILTERS: dict[str, Callable[..., object]] = {
     "ago": ago,
     "clock": clock,
+    "confidence": confidence,
     "date": day,
     "datetime": day_and_time,
     "duration": duration,

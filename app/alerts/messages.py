@@ -20,6 +20,7 @@ class Where(Schema):
     title: str
     channel: str | None
     aired_at: datetime | None
+    date_only: bool = False
 
 
 class Turn(Schema):
@@ -46,10 +47,11 @@ class Appearance(Schema):
     @property
     def summary(self) -> str:
         aired_at = self.show.aired_at and self.show.aired_at.astimezone(get_settings().time_zone)
+        layout = "%b %Y" if self.show.date_only else "%b %Y, %H:%M %Z"
         unsure = [turn.confidence for turn in self.segments if turn.status != "confirmed"]
         facts = (
             self.show.channel,
-            f"{aired_at.day} {aired_at:%b %Y, %H:%M %Z}" if aired_at else None,
+            f"{aired_at.day} {aired_at:{layout}}" if aired_at else None,
             f"{duration(self.seconds * 1000)} in {plural(len(self.segments), 'segment')}",
             f"recognised automatically, lowest confidence {min(unsure):.0%}" if unsure else "confirmed",
         )

@@ -45,7 +45,8 @@ def passages_csv(source: Source, separator: Separator) -> CsvResponse:
     def row(passage: Passage) -> list[object]:
         # Excel reads a time only without an offset, so that has a column of its own.
         aired = passage.aired_at.isoformat(" ", "seconds") if passage.aired_at else ""
-        return [*(vars(passage) | {"aired_at": aired[:19]}).values(), aired and f"UTC{aired[19:]}"]
+        known = aired[:19] if passage.band else aired[:10]
+        return [*(vars(passage) | {"aired_at": known}).values(), aired and f"UTC{aired[19:]}"]
 
     header = [*Passage.model_fields, "utc_offset"]
     return csv_download(_stem("segments", source), header, map(row, passages.every(source)), separator)
@@ -98,7 +99,7 @@ def show_file(session: Session, show: Show, kind: ShowFormat, separator: Separat
         scored = [[*row, *map(segment.scores.get, CLASSIFIERS)] for row, segment in pairs]
         return csv_download(stem, [*SHOW_COLUMNS, *CLASSIFIERS], scored, separator)
     document = {
-        "show": {"id": show.id, "title": show.title, "channel": show.channel, "aired_at": show.aired_at},
+        "show": {name: getattr(show, name) for name in ("id", "title", "channel", "aired_at", "date_only")},
         "segments": [
             dict(zip(SHOW_COLUMNS, row, strict=True), scores=segment.scores) for row, segment in pairs
         ],

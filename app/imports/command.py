@@ -114,5 +114,6 @@ class ImportCommand:
 
 
 def _describe(listing: Listing) -> str:
-    when = f"{listing.aired_at:%Y-%m-%d %H:%M} {listing.aired_at.tzinfo}" if listing.aired_at else "undated"
+    layout = "%Y-%m-%d, time unknown," if listing.date_only else "%Y-%m-%d %H:%M"
+    when = f"{listing.aired_at:{layout}} {listing.aired_at.tzinfo}" if listing.aired_at else "undated"
     return ", ".join(filter(None, [listing.title, listing.channel or "no channel", when]))

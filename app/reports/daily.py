@@ -1,7 +1,8 @@
 """One day's appearances, speaker by speaker, as a press office sends them round."""
 
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
+from zoneinfo import ZoneInfo
 
 from sqlalchemy.orm import Session
 
@@ -17,8 +18,11 @@ class Appearance:
     total_ms: int = 0
     confirmed_ms: int = 0
 
-    def on_air(self, offset_ms: int) -> datetime | None:
-        return self.show.aired_at and self.show.aired_at + timedelta(milliseconds=offset_ms)
+    def on_air(self, offset_ms: int, zone: ZoneInfo, layout: str) -> str | None:
+        """What the clock showed at a moment of the show, if that is known."""
+        if self.show.aired_at is None or self.show.date_only:
+            return None
+        return (self.show.aired_at + timedelta(milliseconds=offset_ms)).astimezone(zone).strftime(layout)
 
 
 def appearances(session: Session, source: Source) -> dict[int, list[Appearance]]:

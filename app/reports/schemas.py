@@ -46,6 +46,7 @@ class Gap(Schema):
     title: str
     channel: str | None
     aired_at: datetime | None
+    date_only: bool = False
     status: str
     error: str | None
 
@@ -82,7 +83,7 @@ class Passage(Schema):
     channel: str | None
     aired_at: datetime | None
     day: date | None
-    band: str | None
+    band: str | None = Field(description="Null when the time of day is unknown.")
     start: float
     end: float
     seconds: float

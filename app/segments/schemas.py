@@ -73,6 +73,7 @@ class SegmentOut(View):
     show_title: str
     channel: str | None
     aired_at: datetime | None = Field(description="When this segment began on air.")
+    date_only: bool = Field(description="Only the day of `aired_at` is known.")
     start: float = Field(description="Seconds into the show.")
     end: float
     duration: float
@@ -93,6 +94,7 @@ class SegmentOut(View):
         return cls.reading(
             segment,
             show_title=segment.show.title,
+            date_only=segment.show.date_only,
             start=start,
             end=end,
             duration=segment.duration_ms / 1000,

@@ -196,6 +196,16 @@ def test_names_stay_text_on_every_report_page(client):
         assert "=1+1 &lt;b&gt;Zé&lt;/b&gt;" in text and "<b>" not in text, url
 
 
+def test_a_show_without_a_time_gives_its_segments_no_clock_time(client):
+    ana = enrol("Ana")
+    air([(ana, 754, 760, "named")], "2011-04-04T00:00Z", date_only=True)
+    for url in (f"/speakers/{ana}", "/reports/segments", "/reports/daily?day=2011-04-04"):
+        text = client.get(url).text
+        assert "12:34" in text and "00:12" not in text, url
+    assert ",2011-04-04,2011-04-04," in client.get("/api/v1/reports/segments.csv").text
+    assert client.get(f"/api/v1/speakers/{ana}/segments").json()["items"][0]["date_only"]
+
+
 def test_a_show_without_a_time_counts_on_its_day_and_in_no_band(client):
     ana = enrol("Ana")
     untimed = air([(ana, 0, 10, "named")], "2011-04-04T00:00Z", date_only=True)
