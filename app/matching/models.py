@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from sqlalchemy import Text
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -14,6 +16,8 @@ class Archive(Base):
     engine: Mapped[EngineName | None] = mapped_column(Text)
     model: Mapped[str | None]
     """The tag of the descriptions that can be compared; set by the first worker to describe anything."""
+    upgraded_at: Mapped[datetime | None]
+    """When the model last changed. Earlier reviews judged another model's confidences."""
     named_confidence: Mapped[float | None]
     """A threshold retuned from the reviews, in place of the setting."""
     version: Mapped[int] = mapped_column(default=0)

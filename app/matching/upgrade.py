@@ -4,6 +4,7 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from app.accounts.audit import audit
+from app.database import now
 from app.jobs import Priority, enqueue
 from app.matching.models import GalleryChange
 from app.matching.state import get_archive, lock_archive
@@ -25,7 +26,7 @@ def upgrade_archive(session: Session, engine: EngineName, model: str) -> int:
     if (archive.engine, archive.model) != (engine, model):
         audit(session, "archive.upgrade", detail=f"{archive.model} to {model}")
         archive.engine, archive.model, archive.named_confidence = engine, model, None
-        archive.version += 1
+        archive.version, archive.upgraded_at = archive.version + 1, now()
         _enrol_again(session)
     behind = select(Show).join(Show.analysis).where(Analysis.model != model, Show.media_expired_at.is_(None))
     shows = session.scalars(behind.order_by(Show.recency)).all()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from datetime import datetime
 from math import sqrt
 
 from sqlalchemy import select
@@ -42,11 +43,13 @@ class Precision:
     """From the lowest threshold that meets the target; None while the reviews are too few to tell."""
 
 
-def _verdicts(session: Session) -> list[tuple[float, bool]]:
+def _verdicts(session: Session, since: datetime | None) -> list[tuple[float, bool]]:
     """The confidence of each reviewed proposal, and whether the last word on it agreed."""
     columns = Review.id, Review.replaced_by_id, Review.speaker_id
     priors = Review.prior_speaker_id, Review.prior_status, Review.prior_confidence
     latest = select(*columns, *priors).order_by(Review.id.desc()).limit(LATEST_REVIEWS)
+    if since:
+        latest = latest.where(Review.created_at >= since)
     last_word: dict[int, int | None] = {}
     verdicts = []
     for review_id, replaced_by_id, speaker_id, proposed_id, status, confidence in session.execute(latest):
@@ -83,7 +86,7 @@ def retune(verdicts: list[tuple[float, bool]], target: float) -> float | None:
 def measure_precision(session: Session, target: float = TARGET_PRECISION) -> Precision:
     archive = get_archive(session)
     threshold = engine_options(archive).named_confidence
-    verdicts = _verdicts(session)
+    verdicts = _verdicts(session, archive.upgraded_at)
     offer = retune(verdicts, target)
     return Precision(
         threshold=threshold,

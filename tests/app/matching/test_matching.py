@@ -102,6 +102,8 @@ def test_the_engine_changes_only_by_upgrade_and_reviews_stay(desk, configure, sh
     bruno, ada, show = desk.enrol("Bruno"), desk.enrol("Ada"), desk.upload()
     desk.work()
     trimmed = desk.review(desk.at(show, 6), ada, start=4.25, end=9.75)
+    desk.review(desk.at(show, 24), bruno)
+    assert desk.get("/reviews/precision")["named"]["reviewed"] == 1
     configure(engine="auto", models=shared / "models")
     later = desk.upload(desk.news)
     desk.work()
@@ -114,6 +116,7 @@ def test_the_engine_changes_only_by_upgrade_and_reviews_stay(desk, configure, sh
     assert desk.work() == []
     archive = desk.get("/archive")
     assert (archive["engine"], archive["notice"], archive["outdated_shows"]) == ("neural", None, 0)
+    assert desk.get("/reviews/precision")["named"]["reviewed"] == 0
     kept = desk.get(f"/segments/{trimmed['id']}")
     assert (kept["id"], kept["start"], kept["end"], kept["speaker_id"]) == (trimmed["id"], 4.25, 9.75, ada)
     assert desk.at(show, 24)["speaker_id"] == bruno
