@@ -26,7 +26,7 @@ def speakers(
 ) -> Response:
     groups = [(group.id, group.name) for group in list_groups(session)]
     page = list_speakers(session, paging, q, group_id)
-    return render(request, "speakers/list.html", page=page, q=q, groups=groups)
+    return render(request, "speakers/list.html", page=page, q=q, groups=groups, group_id=group_id)
 
 
 @router.get("/new")

@@ -1,6 +1,6 @@
 // Adding a speaker, and the forms on a speaker's page.
 
-import { api, fieldValues, fileBody, onSubmit, visit } from "../design/api.js";
+import { api, attempt, fieldValues, fileBody, onSubmit, visit } from "../design/api.js";
 import { refresh } from "../design/live.js";
 import { on, toast } from "../design/page.js";
 import { pickSpeaker } from "./picker.js";
@@ -42,6 +42,23 @@ onSubmit("#add-samples", async (form) => {
   const refused = await sendSamples(form, form.dataset.speaker);
   await refresh();
   if (refused) throw new Error(refused);
+});
+
+on("click", "[data-rename-sample]", ({ dataset }) => {
+  const form = document.querySelector("#rename-sample form");
+  form.dataset.api = `PATCH /samples/${dataset.renameSample}`;
+  form.elements.filename.value = dataset.name;
+  form.closest("dialog").showModal();
+});
+
+on("click", "[data-move-sample]", async (button) => {
+  const other = await pickSpeaker("Whose voice is it?", { except: button.dataset.speaker });
+  if (!other) return;
+  attempt(button, async () => {
+    await api(`PATCH /samples/${button.dataset.moveSample}`, { speaker_id: other.id });
+    await refresh();
+    toast(`The sample is now ${other.name}'s.`);
+  });
 });
 
 onSubmit("#profile", async (form) => {

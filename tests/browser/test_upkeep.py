@@ -67,6 +67,32 @@ def test_a_segment_gives_its_speaker_a_photo_and_a_sample(page, demo):
     expect(page.get_by_role("alert")).to_contain_text("is a speaker already")
 
 
+def test_a_sample_is_renamed_and_moved_and_a_group_is_renamed(page, demo):
+    memberships = [{"group": "Greens"}]
+    newcomer = demo.api.post("/api/v1/speakers", json={"name": "Zoe", "memberships": memberships}).json()[
+        "id"
+    ]
+    page.goto("/speakers")
+    page.get_by_role("link", name="Duncan Myth").click()
+    page.get_by_role("link", name="Samples 2").click()
+    page.get_by_role("button", name="Rename").first.click()
+    page.get_by_role("dialog").get_by_label("Name").fill("Not Duncan")
+    page.get_by_role("button", name="Save").click()
+    row = page.get_by_role("listitem").filter(has_text="Not Duncan")
+    row.get_by_role("button", name="Move to another speaker").click()
+    page.get_by_role("dialog").get_by_role("button", name="Zoe").click()
+    expect(page.get_by_role("link", name="Samples 1")).to_be_visible()
+    [moved] = demo.api.get(f"/api/v1/speakers/{newcomer}/samples").json()["items"]
+    assert moved["filename"] == "Not Duncan"
+
+    page.goto("/speakers")
+    page.get_by_label("Group").select_option(label="Greens")
+    page.get_by_role("button", name="Rename this group").click()
+    page.get_by_role("dialog").get_by_label("Name", exact=False).fill("Ecologists")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("link", name="Zoe")).to_contain_text("Ecologists")
+
+
 def test_several_shows_are_uploaded_and_one_is_given_another_track_then_deleted(page, tmp_path):
     bruno, cora = (SUITE / "speakers" / name / "sample-1.opus" for name in ("Bruno Figment", "Cora Mirage"))
     tracks = ["-i", bruno, "-i", cora, "-map", "0", "-map", "1", "-c", "copy", "-t", "12"]
