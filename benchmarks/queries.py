@@ -1,34 +1,22 @@
-"""Times every page and query on a large archive, through a real server: alone, then under load.
+"""Every page and query on a generated archive, through a real server: alone, then under load."""
 
-    python -m benchmarks.queries DATA [--database-url URL]
-
-DATA is a data folder that holds the generated archive. The load test uploads a show, and deletes it again.
-A report asked for twice reuses its sums until a show changes, so read its "first" column too.
-"""
-
-import os
 import random
-import tempfile
 import time
-from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import ffmpeg
 import httpx
 import numpy as np
 import psutil
-import typer
 
-from app.demo import SUITE
 from app.settings import Settings
+from benchmarks.calls import API, call, send
+from benchmarks.figures import report
 from tests.processes import Server, wait_until
 
-API = "/api/v1"
-ALONE_TARGET_MS, LOADED_TARGET_MS = 100, 300
-Timings = dict[str, list[float]]
+REPEATS, CLIENTS, LOAD_SECONDS = 20, 20, 20
 
 
 def get(client: httpx.Client, url: str) -> Any:
@@ -112,44 +100,22 @@ def p95(timings: list[float]) -> float:
     return float(np.percentile(timings, 95, method="nearest"))
 
 
-def web_processes(server: Server) -> list[psutil.Process]:
-    return [
-        child for child in psutil.Process(server.process.pid).children() if "app.server" in child.cmdline()
-    ]
-
-
-def alone(server: Server, urls: dict[str, str], repeats: int) -> bool:
-    print(f"{'one client, ms':48}{'first':>8}{'median':>8}{'p95':>8}{'web CPU':>9}")
-    web, worst = web_processes(server), 0.0
+def _alone(server: Server, urls: dict[str, str]) -> None:
+    print(f"  {'one client, ms':52}{'first':>8}{'median':>8}{'p95':>8}")
+    firsts, worst = [], 0.0
     for name, url in urls.items():
-        first = timed(server.api, url)
-        cpu = sum(sum(each.cpu_times()[:2]) for each in web)
-        timings = [timed(server.api, url) for _ in range(repeats if first < 5000 else 2)]
-        cpu_ms = (sum(sum(each.cpu_times()[:2]) for each in web) - cpu) * 1000 / len(timings)
+        timings = [timed(server.api, url) for _ in range(REPEATS)]
+        print(f"  {name:52}{timings[0]:8.0f}{np.median(timings):8.0f}{p95(timings):8.0f}", flush=True)
+        firsts.append(timings[0])
         worst = max(worst, p95(timings))
-        flag = "  over" if p95(timings) > ALONE_TARGET_MS else ""
-        print(
-            f"{name:48}{first:8.0f}{np.median(timings):8.0f}{p95(timings):8.0f}{cpu_ms:9.0f}{flag}",
-            flush=True,
-        )
-    print(f"Worst p95: {worst:.0f} ms (target {ALONE_TARGET_MS})\n")
-    return worst <= ALONE_TARGET_MS
+    report("the slowest page or query, p95", worst, "ms", at_most=100)
+    report("the slowest first request", max(firsts), "ms")
 
 
-def an_hours_show(folder: Path) -> Path:
-    """The demo's show, looped. Its title makes its bytes new, so that it is really analysed."""
-    looped = ffmpeg.input(str(SUITE / "shows/evening-news.mp4"), stream_loop=-1)
-    path = folder / "load.mp4"
-    looped.output(str(path), t=3600, c="copy", metadata=f"title={os.urandom(8).hex()}").run(quiet=True)
-    return path
-
-
-def loaded(server: Server, urls: dict[str, str], clients: int, pause_seconds: float, seconds: float) -> bool:
-    """Clients ask for everything at random for as long as the analysis lasts, or `seconds` at most."""
-    with tempfile.TemporaryDirectory() as folder, an_hours_show(Path(folder)).open("rb") as file:
-        accepted = server.api.post(f"{API}/shows", files={"file": file}).raise_for_status()
-    show = f"{API}/shows/{accepted.json()['id']}"
-    timings: Timings = defaultdict(list)
+def _loaded(server: Server, urls: dict[str, str], recording: Path, pause_seconds: float) -> None:
+    """Clients ask for everything at random while a show is analysed, which is then deleted."""
+    show = f"/shows/{send(server, '/shows', recording)['id']}"
+    timings: list[float] = []
 
     def browse(seed: int) -> None:
         chance = random.Random(seed)
@@ -158,60 +124,33 @@ def loaded(server: Server, urls: dict[str, str], clients: int, pause_seconds: fl
         ) as client:
             while time.monotonic() < deadline:
                 time.sleep(chance.uniform(0, 2 * pause_seconds))
-                name = chance.choice(list(urls))
-                timings[name].append(timed(client, urls[name]))
+                timings.append(timed(client, chance.choice(list(urls.values()))))
 
     try:
-        wait_until(lambda: get(server.api, show)["status"] != "queued", 60)
-        start = time.monotonic()
-        deadline = start + seconds
-        with ThreadPoolExecutor(clients) as pool:
-            browsing = pool.map(browse, range(clients))
-            while time.monotonic() < deadline and get(server.api, show)["status"] == "analysing":
-                time.sleep(0.5)
-            deadline = time.monotonic()
-            list(browsing)
-        if error := get(server.api, show)["error"]:
-            raise SystemExit(f"The show was not analysed: {error}")
+        wait_until(lambda: call(server, "GET", show)["progress"], 60)
+        deadline = time.monotonic() + LOAD_SECONDS
+        with ThreadPoolExecutor(CLIENTS) as pool:
+            list(pool.map(browse, range(CLIENTS)))
+        if (status := call(server, "GET", show)["status"]) != "analysing":
+            print(f"  The show was {status} before the clients had finished.")
     finally:
-        server.api.delete(show)
-    every = [timing for some in timings.values() for timing in some]
-    errors = every.count(np.inf)
-    print(
-        f"{clients} clients pausing {pause_seconds:g} s, during an analysis: {len(every)} requests in "
-        f"{deadline - start:.0f} s, median {np.median(every):.0f} ms, p95 {p95(every):.0f} ms "
-        f"(target {LOADED_TARGET_MS}), {errors} errors"
+        call(server, "DELETE", show)
+        server.wait_for_jobs()
+    clients = (
+        f"{CLIENTS} clients pausing {pause_seconds:g} s, {len(timings) / LOAD_SECONDS:.0f} requests a second"
     )
-    for name in sorted(timings, key=lambda name: -np.median(timings[name]))[:3]:
-        print(f"  {name}: median {np.median(timings[name]):.0f} ms")
-    return p95(every) <= LOADED_TARGET_MS and not errors
+    report(f"{clients}, p95", p95(timings), "ms", at_most=300)
+    report("  errors", timings.count(np.inf), "", at_most=0)
 
 
-def main(
-    data: Path,
-    database_url: str = "",
-    models: Annotated[str, typer.Option(envvar="CELEBVOICES_MODELS")] = "",
-    only: Annotated[str, typer.Option(help="Time only the requests with this in their name.")] = "",
-    repeats: int = 20,
-    clients: Annotated[int, typer.Option(help="0 skips the load test.")] = 20,
-    load_seconds: float = 30,
-) -> None:
-    settings = {
-        "data": data.resolve(),
-        "web_processes": (processes := Settings().web_processes),
-        "database_url": database_url,
-        "models": models and Path(models).resolve(),
-    }
-    with Server(*(() if clients else ("--no-worker",)), **settings) as server:
-        urls = {name: url for name, url in requests(server.api).items() if only in name}
-        wait_until(lambda: len(web_processes(server)) == processes)
-        if clients:
-            server.wait_for_jobs()
-        met = [alone(server, urls, repeats)]
+def run(settings: dict[str, object], work: Path, loaded: bool) -> None:
+    processes = Settings().web_processes
+    with Server(web_processes=processes, **settings) as server:
+        urls, supervisor = requests(server.api), psutil.Process(server.process.pid)
+        wait_until(lambda: sum("app.server" in each.cmdline() for each in supervisor.children()) == processes)
+        server.wait_for_jobs()
+        wait_until(lambda: psutil.cpu_percent(1) < 20)
+        _alone(server, urls)
         # People pause between pages; programs do not.
-        met += [loaded(server, urls, clients, pause, load_seconds) for pause in (1, 0) if clients]
-    raise typer.Exit(0 if all(met) else 1)
-
-
-if __name__ == "__main__":
-    typer.run(main)
+        for pause_seconds in (1, 0) if loaded else ():
+            _loaded(server, urls, work / "hour.mp4", pause_seconds)

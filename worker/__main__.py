@@ -8,7 +8,7 @@ from app import lifeline
 if __name__ == "__main__":
     lifeline.attach()
     # Pages go ahead of background work. On an idle machine this costs nothing.
-    os.nice(5)
+    os.nice(10)
     from worker.tasks import serve
 
     serve(sys.argv[1:])
