@@ -1,5 +1,6 @@
 """What analysis keeps of a show or a sample: all that matching needs, and no audio."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -45,6 +46,13 @@ class Description:
     @property
     def voices(self) -> Integers:
         return np.array([segment.voice for segment in self.segments], int)
+
+    def heard_ms(self) -> Counter[int]:
+        """How long each voice speaks."""
+        heard: Counter[int] = Counter()
+        for segment in self.segments:
+            heard[segment.voice] += segment.end_ms - segment.start_ms
+        return heard
 
     def voice_centres(self) -> Floats:
         """Shape (voices, 192), unit length; zero for a voice that has been erased."""

@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 
 from celebvoices.arrays import FRAME_MS, FRAMES_PER_SECOND, Floats, Mask, Span, length, sum_by, unit
-from celebvoices.classic.background import background_tag, load_background
+from celebvoices.classic.background import load_background, model_tag
 from celebvoices.classic.frontend import enrolment_statistics, statistics_of, voiced_frames
 from celebvoices.classic.packing import Packed, Rows, pack
 from celebvoices.cores import Cores
@@ -54,7 +54,7 @@ class Engine:
     def __init__(self, name: EngineName, options: EngineOptions) -> None:
         self.name = name
         self._background = load_background(options.background)
-        self.model = f"{name}-{background_tag(options.background)}"
+        self.model = model_tag(name, options.background)
         # `classic` has time to spare, and hears as its background model was trained.
         listening = options if name == "neural" else replace(options, precision="f32")
         self._listener = Listener(fetch(SEGMENTATION, options.models), listening)

@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from os import fsync
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 from uuid import uuid4
 
 import numpy as np
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path that becomes `path`, safely on disk, if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid4().hex}.part")
+    draft = path.with_name(f".{uuid4().hex}.partial")
     try:
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
+        yield draft
+        with draft.open("rb") as file:
             fsync(file.fileno())
         draft.replace(path)
     finally:
@@ -26,7 +26,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 def save_arrays(path: Path, **arrays: Any) -> None:
     """An .npz file without pickles. A value of None is left out."""
-    with replacing(path) as file:
+    with replacing(path) as draft, draft.open("wb") as file:
         np.savez(
             file, allow_pickle=False, **{name: value for name, value in arrays.items() if value is not None}
         )

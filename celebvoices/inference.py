@@ -68,7 +68,7 @@ class Runner:
             except (OSError, RuntimeError):
                 self._compiled = compile_graph()
                 with suppress(OSError), replacing(kept) as blob:
-                    blob.write(self._compiled.export_model().getbuffer())
+                    blob.write_bytes(self._compiled.export_model().getbuffer())
         except RuntimeError as error:
             cause = str(error).strip().splitlines()[-1]
             raise CelebvoicesError(

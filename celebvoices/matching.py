@@ -10,7 +10,7 @@ import numpy as np
 from celebvoices.arrays import Floats
 from celebvoices.calibration import CALIBRATIONS
 from celebvoices.classic import scoring
-from celebvoices.classic.background import background_tag, load_background
+from celebvoices.classic.background import load_background, model_tag
 from celebvoices.classic.scoring import Classifiers, combined
 from celebvoices.cores import Cores
 from celebvoices.decision import Match, Rejections, decide
@@ -125,7 +125,7 @@ class Matcher:
         return np.asarray(self.classifiers.scores(sample.statistics, gallery.models)[1, 0])
 
     def _require(self, model: str, engine: str) -> None:
-        if model != (current := f"{engine}-{background_tag(self._options.background)}"):
+        if model != (current := model_tag(engine, self._options.background)):
             raise ModelMismatch(
                 f"This audio was described by {model}, but {current} is in use. Run `celebvoices upgrade`."
             )

@@ -1,7 +1,7 @@
 """Speaker models, and a gallery of them stacked for matching."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -29,6 +29,10 @@ class SpeakerModel:
     """The SVM, as weights on the impostors' points and then on the speaker's own; shape (201,)."""
     norms: Floats
     """Z-norm; shape (2 classifiers, mean and deviation)."""
+
+    def deciding_part(self) -> Self:
+        """Under `neural` the supervector decides nothing, and is nearly all of a model's size."""
+        return self if self.prototypes is None else replace(self, point=self.point[:0].copy())
 
     def save(self, path: Path) -> None:
         save_arrays(path, **vars(self))

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
@@ -60,9 +60,7 @@ _models: dict[Path, SpeakerModel] = {}
 
 
 def load_model(name: str) -> SpeakerModel:
-    """As much of a model as decides. Under `neural` that leaves out its supervector, nearly all its size."""
-    model = _models.get(stored(name)) or SpeakerModel.load(stored(name))
-    return model if model.prototypes is None else replace(model, point=model.point[:0].copy())
+    return _models.get(stored(name)) or SpeakerModel.load(stored(name)).deciding_part()
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ from sqlalchemy import select
 from app.database import transaction
 from app.disk import require_space
 from app.jobs import Run, handler
-from app.playback.service import JOB, copy_path, source_path
+from app.playback.service import JOB, copy_path
 from app.settings import get_settings
 from app.shows.models import Show
+from app.storage import stored
 
 
 @handler(JOB, queue="playback", title="Playback copy", link="/shows/{id}")
@@ -26,7 +27,7 @@ def make_playback_copy(run: Run) -> None:
 
     made = get_settings().folder("tmp", "playback") / secrets.token_hex(16)
     try:
-        write_playback_copy(source_path(show), made, track, advance)
+        write_playback_copy(stored(show.source), made, track, advance)
         with run.publish() as session:
             # Meanwhile the show may have been deleted, or have expired, or have changed its track.
             airings = session.scalars(select(Show).filter_by(sha256=show.sha256).with_for_update(read=True))

@@ -8,10 +8,11 @@ from sqlalchemy.orm import Session
 from app.database import transaction
 from app.disk import require_space
 from app.errors import NotFound
-from app.playback.service import copy_path, folder_of, source_path
+from app.playback.service import copy_path, folder_of
 from app.settings import get_settings
 from app.shows.models import Show
 from app.speakers.models import Sample
+from app.storage import stored
 from celebvoices.errors import MediaError
 
 
@@ -28,7 +29,7 @@ def locate_frame(show_id: int, seconds: float) -> tuple[Path, Path, int] | None:
     if copy.exists():
         return copy, frames / f"{second}.jpg", second
     # An original may seek inexactly, so its frames serve only until the copy is made.
-    source = source_path(show)
+    source = stored(show.source)
     return (source, frames / f"{second}-early.jpg", second) if source.exists() else None
 
 
@@ -56,5 +57,5 @@ def sample_sound(session: Session, sample_id: int) -> Path:
     path = sample_sound_path(sample_id)
     if not path.exists():
         require_space()
-        write_playback_copy(get_settings().data / sample.file, path, picture=False)
+        write_playback_copy(stored(sample.file), path, picture=False)
     return path

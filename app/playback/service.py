@@ -11,6 +11,7 @@ from app.jobs import Job, Priority, enqueue
 from app.jobs.sweeper import live_workers
 from app.settings import get_settings
 from app.shows.models import Show
+from app.storage import stored
 
 JOB = "playback"
 
@@ -35,10 +36,6 @@ def copy_path(show: Show) -> Path | None:
     if show.analysis is None or show.media_expired_at:
         return None
     return folder_of(show.sha256) / f"track-{show.analysis.track}.mp4"
-
-
-def source_path(show: Show) -> Path:
-    return get_settings().data / show.source
 
 
 def request_copy(session: Session, show: Show) -> None:
@@ -71,7 +68,7 @@ def _check_possible(show: Show) -> None:
         raise Conflict(f"This show cannot be played. {show.error}")
     if show.analysis is None:
         raise NotReady("This show can be played once it has been analysed.")
-    if not source_path(show).exists():
+    if not stored(show.source).exists():
         raise Gone(f"The recording {show.filename} is no longer where it was. Put it back, or add it again.")
 
 

@@ -54,12 +54,6 @@ def load_segments(session: Session, segment_ids: Iterable[int]) -> list[Segment]
     return segments
 
 
-def show_segments(session: Session, show_id: int) -> Sequence[Segment]:
-    """A show's whole timeline."""
-    query = select(Segment).filter_by(show_id=show_id).order_by(Segment.start_ms, Segment.id)
-    return session.scalars(query.options(*_RELATED)).all()
-
-
 def suggested_count(session: Session) -> int:
     return session.scalar(select(func.sum(Speaker.suggested_count))) or 0
 

@@ -4,8 +4,6 @@ Each voice of each show has a centre in `CENTRES`. A new one takes the id of the
 that is the same person, and otherwise an id of its own: one more than its row's number.
 """
 
-from collections import Counter
-
 import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -30,10 +28,9 @@ class Neighbours:
     """The closest stored centre to each voice of a description. Building it is the slow part."""
 
     def __init__(self, description: Description) -> None:
-        heard_ms: Counter[int] = Counter()
-        for segment in description.segments:
-            heard_ms[segment.voice] += segment.end_ms - segment.start_ms
-        self._voices = sorted(voice for voice, ms in heard_ms.items() if ms >= SHORTEST_VOICE_MS)
+        self._voices = sorted(
+            voice for voice, ms in description.heard_ms().items() if ms >= SHORTEST_VOICE_MS
+        )
         self._centres = description.voice_centres()[self._voices].astype(np.float32)
         self._model = description.model
         self._cosines = np.full(len(self._voices), SAME_VOICE, np.float32)

@@ -1,7 +1,5 @@
 """Search by voice: who speaks most in a clip, and which of the archive's segments sound like them."""
 
-from collections import Counter
-
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import select
@@ -36,10 +34,7 @@ def search_by_voice(run: Run, search_id: int) -> None:
     if search is None or search.status != "queued":
         return
     description = engine.analyse(listen(run, search.file))
-    heard_ms: Counter[int] = Counter()
-    for segment in description.segments:
-        heard_ms[segment.voice] += segment.end_ms - segment.start_ms
-    voice, longest_ms = max(heard_ms.items(), key=lambda item: item[1], default=(0, 0))
+    voice, longest_ms = max(description.heard_ms().items(), key=lambda item: item[1], default=(0, 0))
     if longest_ms < 1000:
         raise NotEnoughSpeech(f"{search.filename} has under a second of speech. Choose a longer clip.")
     theirs = [n for n, segment in enumerate(description.segments) if segment.voice == voice]

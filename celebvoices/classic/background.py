@@ -79,5 +79,6 @@ def load_background(path: Path | None) -> Background:
 
 
 @cache
-def background_tag(path: Path | None) -> str:
-    return digest(path or SHIPPED)[:12]
+def model_tag(engine: str, path: Path | None) -> str:
+    """Names the models that describe audio. Descriptions with different tags cannot be compared."""
+    return f"{engine}-{digest(path or SHIPPED)[:12]}"

@@ -9,9 +9,10 @@ from pathlib import Path
 import ffmpeg
 
 from celebvoices.errors import MediaError
+from celebvoices.files import replacing
 from celebvoices.media.encode import H264, MP4, PLAYBACK_RATE
 from celebvoices.media.probe import Media, Video, probe
-from celebvoices.media.process import Node, Progress, replacing, run, source, url
+from celebvoices.media.process import Node, Progress, run, source, url
 
 _BACKDROP = "0x14161c"
 

@@ -7,9 +7,10 @@ from pathlib import Path
 import ffmpeg
 
 from celebvoices.errors import MediaError
+from celebvoices.files import replacing
 from celebvoices.media.decode import Audio
 from celebvoices.media.probe import Media, Video
-from celebvoices.media.process import Node, Progress, command, follow, replacing, started, url
+from celebvoices.media.process import Node, Progress, command, follow, started, url
 
 # All of broadcast sound's 15 kHz, and a quarter quicker to encode than 48 kHz.
 PLAYBACK_RATE = 32_000

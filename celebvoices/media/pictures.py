@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from celebvoices.errors import MediaError
+from celebvoices.files import replacing
 from celebvoices.media import limits
-from celebvoices.media.process import Node, replacing, run, source, url
+from celebvoices.media.process import Node, run, source, url
 
 _PHOTO_FORMATS = "bmp_pipe,gif,jpeg_pipe,mjpeg,mov,png_pipe,apng,tiff_pipe,webp_pipe,image2"
 _MAX_PHOTO_PIXELS = 16_000 * 10_000

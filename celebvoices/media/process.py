@@ -156,15 +156,3 @@ def follow(process: Process, progress: Progress) -> None:
     for report in process.chunks():
         if times := re.findall(rb"out_time_us=(\d+)\n", report):
             progress(int(times[-1]) / 1e6)
-
-
-@contextmanager
-def replacing(target: Path) -> Iterator[Path]:
-    """A scratch path that becomes `target` if the block succeeds, so that nobody sees half a file."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".{os.urandom(6).hex()}.partial")
-    try:
-        yield partial
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
