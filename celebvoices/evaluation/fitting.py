@@ -38,9 +38,9 @@ def fit(shows: Sequence[ShowTrials], without_fold: int | None = None) -> Calibra
     )
 
 
-def out_of_fold(shows: Sequence[ShowTrials]) -> list[Floats]:
-    """Each show's log odds, every speaker's column by a fit that never met that speaker."""
-    fits = [fit(shows, fold) for fold in range(FOLDS)]
+def out_of_fold(fitted: Sequence[ShowTrials], shows: Sequence[ShowTrials]) -> list[Floats]:
+    """Each show's log odds, every speaker's column by a fit on `fitted` that never met that speaker."""
+    fits = [fit(fitted, fold) for fold in range(FOLDS)]
     return [np.choose(_folds(show), [own.log_odds(show.measures) for own in fits]) for show in shows]
 
 

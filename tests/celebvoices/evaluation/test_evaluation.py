@@ -55,4 +55,4 @@ def test_calibration_recovers_the_odds_that_made_the_data():
     shows = [ShowTrials([scores], random.logistic(size=scores.shape) < 2 * scores - 5)]
     found = fit(shows)
     assert (*found.weights, found.bias) == pytest.approx((2, -5), abs=0.25)
-    assert out_of_fold(shows)[0].shape == scores.shape
+    assert out_of_fold(shows, shows)[0].shape == scores.shape
