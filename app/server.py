@@ -15,6 +15,7 @@ def main() -> None:
 
     from app.database import get_database, map_into_memory
     from app.migrate import migrate
+    from app.turnstile import Turnstile
     from app.web import create_app
 
     application = create_app()
@@ -24,7 +25,7 @@ def main() -> None:
     gc.enable()
     # No access log: the addresses of sign-in links, share links and feeds are secrets.
     config = uvicorn.Config(
-        application,
+        Turnstile(application),
         log_config=None,
         access_log=False,
         server_header=False,

@@ -96,6 +96,6 @@ def create_app() -> FastAPI:
     app.mount("/static", StaticFiles(directory=STATIC), name="static")
     rules = [Rule(compile_path(path)[0], methods, endpoint) for path, methods, endpoint in route_table()]
     app.add_middleware(Gate, rules=rules)
-    app.add_middleware(GZipMiddleware, compresslevel=3)
+    app.add_middleware(GZipMiddleware, compresslevel=1)
     handle_errors(app)
     return app

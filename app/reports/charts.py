@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import lru_cache
 
 from app.reports.clock import UNDATED, date_of
 from app.reports.totals import Table
@@ -39,6 +40,7 @@ class Chart:
     """The top of the axis: twice a round length of time."""
 
 
+@lru_cache(maxsize=4096)
 def _span(day: date, unit: str) -> tuple[str, date]:
     """The name and last day of the day, month or year that holds `day`."""
     if unit == "day":
