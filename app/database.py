@@ -6,11 +6,12 @@ transaction's first write and makes other writers wait, so slow work belongs bef
 
 import logging
 import sqlite3
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, partial
 from typing import Any, ClassVar
 
 from sqlalchemy import (
@@ -30,12 +31,15 @@ from sqlalchemy import (
     func,
     select,
 )
+from sqlalchemy.exc import DisconnectionError
 from sqlalchemy.orm import DeclarativeBase, Session, SessionTransaction
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from app.settings import get_settings
 
 log = logging.getLogger(__name__)
 WRITE_WAIT_SECONDS = 300
+IDLE_SECONDS = 1
 
 
 def now() -> datetime:
@@ -109,6 +113,16 @@ def _prepare_postgresql(connection: Any, record: object) -> None:
     connection.adapters.register_loader("numeric", Number)
 
 
+def _ping_if_idle(dialect: Dialect, driver: Any, record: ConnectionPoolEntry, proxy: object) -> None:
+    """`pool_pre_ping`, except for a connection that served a moment ago: a page takes one three times."""
+    used_at, record.info["used_at"] = record.info.get("used_at", time.monotonic()), time.monotonic()
+    if time.monotonic() - used_at > IDLE_SECONDS:
+        try:
+            dialect.do_ping(driver)
+        except dialect.loaded_dbapi.Error as error:
+            raise DisconnectionError from error
+
+
 @cache
 def connect(url: str) -> Engine:
     if url.startswith("sqlite"):
@@ -119,8 +133,9 @@ def connect(url: str) -> Engine:
     else:
         # Compiling one of our short queries costs more than it saves.
         options = {"options": "-c jit=off -c timezone=UTC", "connect_timeout": 10}
-        engine = create_engine(url, connect_args=options, pool_size=20, max_overflow=30, pool_pre_ping=True)
+        engine = create_engine(url, connect_args=options, pool_size=20, max_overflow=30)
         event.listen(engine, "connect", _prepare_postgresql)
+        event.listen(engine, "checkout", partial(_ping_if_idle, engine.dialect))
     return engine
 
 

@@ -16,7 +16,10 @@ from celebvoices.options import EngineName
 
 def outdated_shows(session: Session) -> int:
     """How many shows have a description of another model, and so cannot be matched."""
-    other = select(Analysis.id).where(Analysis.model != get_archive(session).model)
+    if (model := get_archive(session).model) is None:
+        return 0
+    # Unlike "not equal", this goes by the index.
+    other = select(Analysis.id).where((Analysis.model < model) | (Analysis.model > model))
     return session.scalar(select(func.count()).where(Show.analysis_id.in_(other))) or 0
 
 

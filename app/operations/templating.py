@@ -5,8 +5,12 @@ from sqlalchemy import select
 from app.database import transaction
 from app.jobs.models import Job
 from app.jobs.runner import WAITING_FOR_NETWORK
-from app.matching.state import UPGRADE, get_archive
+from app.matching.models import Archive
+from app.matching.state import UPGRADE
 from app.settings import get_settings
+
+_NEXT = select(Job.cause).filter_by(status="queued", queue="analysis").order_by(Job.priority, Job.id).limit(1)
+_STATE = select(select(Archive.engine).scalar_subquery(), _NEXT.scalar_subquery())
 
 
 class Site:
@@ -18,18 +22,12 @@ class Site:
     def demo(self) -> bool:
         return get_settings().demo
 
-    @property
-    def engine(self) -> str | None:
+    def state(self) -> tuple[str | None, str | None]:
+        """The engine, and why a network is missing. The next analysis knows that, wherever workers run."""
         with transaction() as session:
-            return get_archive(session).engine
-
-    @property
-    def network_problem(self) -> str | None:
-        """Asked of the next analysis, since the workers may be on other machines."""
-        waiting = select(Job.cause).filter_by(status="queued", queue="analysis")
-        with transaction() as session:
-            cause = session.scalar(waiting.order_by(Job.priority, Job.id).limit(1)) or ""
-        return cause.removeprefix(WAITING_FOR_NETWORK) if cause.startswith(WAITING_FOR_NETWORK) else None
+            engine, cause = session.connection().execute(_STATE).one()
+        is_missing = cause and cause.startswith(WAITING_FOR_NETWORK)
+        return engine, cause.removeprefix(WAITING_FOR_NETWORK) if is_missing else None
 
 
 functions = {"site": Site()}

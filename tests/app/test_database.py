@@ -17,6 +17,18 @@ def event(**values):
     return AuditEvent(**{"actor": "", "action": "", "detail": ""} | values)
 
 
+def test_a_connection_that_the_server_dropped_while_idle_is_replaced(database, monkeypatch):
+    monkeypatch.setattr("app.database.IDLE_SECONDS", 0)
+    with database.connect() as idle, database.connect() as other:
+        if database.dialect.name == "postgresql":
+            dropped = idle.scalar(select(func.pg_backend_pid()))
+            idle.close()
+            assert other.scalar(select(func.pg_terminate_backend(dropped, 5000)))
+    for _ in range(3):
+        with transaction() as session:
+            assert session.scalar(select(func.count(AuditEvent.id))) == 0
+
+
 def test_the_migrations_make_exactly_the_models(database):
     command.check(alembic_config(database))
 
