@@ -3,9 +3,12 @@
 import random
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import date, timedelta
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import httpx
 import numpy as np
@@ -43,7 +46,7 @@ def requests(client: httpx.Client) -> dict[str, str]:
     day = date.fromisoformat(show["aired_at"][:10])
     year = f"from={day - timedelta(364)}&to={day}&zone=Europe/Lisbon"
     last = last_cursor(client, f"{API}/speakers/{speaker}/segments")
-    rare = f"channel={show['channel']}&min_confidence=0.99&min_duration=25"
+    rare = f"channel={quote(show['channel'])}&min_confidence=0.99&min_duration=25"
     feed = client.post(f"{API}/speakers/{speaker}/feeds").raise_for_status().json()["url"]
 
     both = {
@@ -86,14 +89,23 @@ def requests(client: httpx.Client) -> dict[str, str]:
     }
 
 
-def timed(client: httpx.Client, url: str) -> float:
+def connect(server: Server) -> closing[HTTPConnection]:
+    """The standard library's client, which takes least of the two cores away from the server."""
+    return closing(HTTPConnection(server.url.removeprefix("http://"), timeout=30))
+
+
+def timed(server: Server, client: HTTPConnection, url: str) -> float:
     """Milliseconds to the last byte; infinite for an error."""
     start = time.perf_counter()
     try:
-        client.get(url).raise_for_status()
-    except httpx.HTTPError:
+        client.request(
+            "GET", url, headers={"Authorization": f"Bearer {server.token}", "Accept-Encoding": "gzip"}
+        )
+        (response := client.getresponse()).read()
+    except (OSError, HTTPException):
+        client.close()
         return np.inf
-    return (time.perf_counter() - start) * 1000
+    return (time.perf_counter() - start) * 1000 if response.status == 200 else np.inf
 
 
 def p95(timings: list[float]) -> float:
@@ -104,7 +116,8 @@ def _alone(server: Server, urls: dict[str, str]) -> None:
     print(f"  {'one client, ms':52}{'first':>8}{'median':>8}{'p95':>8}")
     firsts, worst = [], 0.0
     for name, url in urls.items():
-        timings = [timed(server.api, url) for _ in range(REPEATS)]
+        with connect(server) as client:
+            timings = [timed(server, client, url) for _ in range(REPEATS)]
         print(f"  {name:52}{timings[0]:8.0f}{np.median(timings):8.0f}{p95(timings):8.0f}", flush=True)
         firsts.append(timings[0])
         worst = max(worst, p95(timings))
@@ -119,12 +132,10 @@ def _loaded(server: Server, urls: dict[str, str], recording: Path, pause_seconds
 
     def browse(seed: int) -> None:
         chance = random.Random(seed)
-        with httpx.Client(
-            base_url=server.url, headers=server.api.headers, timeout=30, verify=False
-        ) as client:
+        with connect(server) as client:
             while time.monotonic() < deadline:
                 time.sleep(chance.uniform(0, 2 * pause_seconds))
-                timings.append(timed(client, chance.choice(list(urls.values()))))
+                timings.append(timed(server, client, chance.choice(list(urls.values()))))
 
     try:
         wait_until(lambda: call(server, "GET", show)["progress"], 60)

@@ -77,7 +77,7 @@ class Server:
     def __exit__(self, *error):
         self.api.close()
         self.stop()
-        print(self.log)
+        print(self.log, file=sys.stderr)
         self._log.close()
 
     @property
