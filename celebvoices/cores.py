@@ -1,4 +1,4 @@
-"""Spreading an analysis over the cores, with one thread on each and none inside the libraries."""
+"""Spreading an analysis over the cores, with threads of our own and none inside the libraries."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator

@@ -59,7 +59,8 @@ class Engine:
         listening = options if name == "neural" else replace(options, precision="f32")
         self._listener = Listener(fetch(SEGMENTATION, options.models), listening)
         self._voiceprinter = Voiceprinter(fetch(VOICE, options.models), options) if name == "neural" else None
-        self._cores = Cores(options.cores)
+        # A spare thread prepares the next input while the others wait for a network.
+        self._cores = Cores(options.threads or options.cores + 1)
 
     def analyse(self, blocks: Iterable[Floats], progress: Progress = _ignore) -> Description:
         """Find a show's segments and describe them. `blocks` are mono, at 16 kHz."""

@@ -26,7 +26,7 @@ class Recording:
         return self.samples // FRAME_SAMPLES
 
     def append(self, block: Floats) -> None:
-        levels = np.rint(np.nan_to_num(block) * FULL_SCALE).clip(-(2**15), 2**15 - 1)
+        levels = np.rint(np.where(np.isnan(block), 0, block) * FULL_SCALE).clip(-(2**15), 2**15 - 1)
         self._scratch.write(levels.astype(np.int16).tobytes())
         self._scratch.flush()
         self.samples += len(block)

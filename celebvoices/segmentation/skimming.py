@@ -12,10 +12,10 @@ import numpy as np
 from celebvoices.arrays import Floats, Mask
 from celebvoices.segmentation.chunks import Chunk
 
-LONGEST_PAUSE = 60
+LONGEST_PAUSE = 100
 """Frames. Somebody else could have put a word into a longer one."""
-SURELY_SAME = 0.55
-"""A cosine between the voiceprints of two chunks."""
+SURELY_SAME = 0.45
+"""A cosine between the voiceprints of two chunks; half as much again as joins them into one turn."""
 
 
 def postponed(chunks: list[Chunk]) -> Mask:

@@ -6,10 +6,12 @@ A song holds its notes, over a band that never stops. A voice is dropped only wh
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from scipy.fft import rfft
 
 from celebvoices.arrays import Floats, unit
 
 WIDTH, STEP = 1024, 512
+WINDOW = np.hanning(WIDTH).astype(np.float32)
 BINS = slice(8, 260)
 """125 Hz to 4 kHz."""
 LAG = 4
@@ -20,21 +22,28 @@ HELD_LOUD, HELD_ALL, SWING_DB = 0.27, 0.2, 17.0
 
 def is_song(excerpts: list[Floats]) -> bool:
     """Judge a voice by a few seconds of it from here and there."""
-    signs = [_signs(excerpt) for excerpt in excerpts if len(excerpt) >= MIN_SAMPLES]
-    if not signs:
+    spectra = [_spectra(excerpt) for excerpt in excerpts if len(excerpt) >= MIN_SAMPLES]
+    if not spectra or np.mean([_swing_db(size) for size in spectra]) >= SWING_DB:
         return False
-    held_loud, held_all, swing_db = np.mean(signs, axis=0)
-    return bool(held_loud > HELD_LOUD and held_all > HELD_ALL and swing_db < SWING_DB)
+    held_loud, held_all = np.mean([_held(size) for size in spectra], axis=0)
+    return bool(held_loud > HELD_LOUD and held_all > HELD_ALL)
 
 
-def _signs(signal: Floats) -> tuple[float, float, float]:
-    """How well the loud harmonics, and all harmonics, stay in place; and how far the level swings."""
-    frames = sliding_window_view(signal, WIDTH)[::STEP] * np.hanning(WIDTH)
-    size = abs(np.fft.rfft(frames)[:, BINS]) + 1e-6
-    loud, every = _peaks(np.sqrt(size)), unit(_peaks(np.log(size)))
+def _spectra(signal: Floats) -> Floats:
+    frames = sliding_window_view(signal, WIDTH)[::STEP] * WINDOW
+    return np.asarray(abs(rfft(frames)[:, BINS]) + 1e-6)
+
+
+def _swing_db(size: Floats) -> float:
     quiet_db, loud_db = np.percentile(10 * np.log10((size[:, 24:] ** 2).sum(axis=1)), [15, 90])
+    return float(loud_db - quiet_db)
+
+
+def _held(size: Floats) -> tuple[float, float]:
+    """How well the loud harmonics, and all harmonics, stay in place."""
+    loud, every = _peaks(np.sqrt(size)), unit(_peaks(np.log(size)))
     held_loud = (loud[LAG:] * loud[:-LAG]).sum() / ((loud**2).sum() + 1e-12)
-    return held_loud, (every[LAG:] * every[:-LAG]).sum(axis=1).mean(), loud_db - quiet_db
+    return held_loud, (every[LAG:] * every[:-LAG]).sum(axis=1).mean()
 
 
 def _peaks(spectra: Floats) -> Floats:

@@ -32,7 +32,7 @@ def test_chunks_are_skipped_only_inside_a_long_turn(voices, skipped):
 
 
 def test_a_chunk_beside_a_pause_or_another_track_is_always_heard():
-    assert not postponed([chunk(0, 0, 200), chunk(0, 200, 400), chunk(0, 500, 700)]).any()
+    assert not postponed([chunk(0, 0, 200), chunk(0, 200, 400), chunk(0, 520, 700)]).any()
     assert not postponed([chunk(0, 0, 200), chunk(0, 200, 400), chunk(1, 400, 600)]).any()
 
 
