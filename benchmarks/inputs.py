@@ -29,7 +29,7 @@ def make_inputs(suite: Path, work: Path) -> None:
     hour = ffmpeg.input(str(work / "hour.mp4"))
     write("clip.mp4", hour, t=30, c="copy")
     write("hour.wav", hour.audio, ac=1, ar=16_000)
-    write("start.wav", hour.audio, t=300, ac=1, ar=16_000)
+    write("start.wav", hour.audio, t=30, ac=1, ar=16_000)
     interlaced = {"vcodec": "mpeg2video", "flags": "+ilme+ildct", "vf": "setfield=tff", "video_bitrate": "4M"}
     write("picture.mkv", ffmpeg.input("testsrc2=s=720x576:r=25:d=10", f="lavfi"), **interlaced)
     write("broadcast.ts", looped("picture.mkv").video, hour.audio, t=300, vcodec="copy", acodec="mp2")

@@ -5,7 +5,8 @@ import time
 
 import senko
 
-diarizer = senko.Diarizer(device="cpu", warmup=False, quiet=True)
+# Its own warm-up compiles the clustering that only long recordings use; the short file warms the rest.
+diarizer = senko.Diarizer(device="cpu", warmup=True, quiet=True)
 diarizer.diarize(sys.argv[2])
 start = time.perf_counter()
 diarizer.diarize(sys.argv[1])
