@@ -75,6 +75,10 @@ class Runner:
                 f"The network {path} cannot run on device {options.device}: {cause}"
             ) from error
 
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self._compiled.input().shape)
+
     def __call__(self, batch: Floats) -> Floats:
         if not hasattr(self._requests, "own"):
             self._requests.own = self._compiled.create_infer_request()

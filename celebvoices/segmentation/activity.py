@@ -15,14 +15,14 @@ import numpy as np
 
 from celebvoices.arrays import FRAME_SAMPLES, Floats, Span, spans_of
 from celebvoices.features.spectrum import levelled
-from celebvoices.inference import Runner
+from celebvoices.inference import Graph, Runner
 from celebvoices.options import EngineOptions
 from celebvoices.quantising import wants_int8
-from celebvoices.segmentation.graph import quantised
+from celebvoices.segmentation.graph import first_layer, later_layers, quantised
 
 WINDOW = 1000
 HOP = 750
-BATCH = 4
+BATCH = 8
 SPEAKERS_OF_CLASS = np.array(
     [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 0, 1], [0, 1, 1]], np.float32
 )
@@ -41,13 +41,17 @@ class Listener:
     """The segmentation network. It compiles in a moment, so no compiled copy is kept."""
 
     def __init__(self, path: Path, options: EngineOptions) -> None:
-        rewrite = quantised if wants_int8(options) else lambda graph: graph
+        def rewrite(graph: Graph) -> Graph:
+            self._bands = first_layer(graph)
+            return later_layers(quantised(graph) if wants_int8(options) else graph)
+
         self._run = Runner(path, (BATCH, 1, WINDOW * FRAME_SAMPLES), options, rewrite)
 
     def __call__(self, windows: list[Floats]) -> Floats:
         """Each of three speakers' chance of talking; shape (windows, 1000, 3). At most BATCH windows."""
-        batch = np.zeros((BATCH, 1, WINDOW * FRAME_SAMPLES), np.float32)
-        batch[: len(windows), 0] = [levelled(window) for window in windows]
+        batch = np.zeros(self._run.shape, np.float32)
+        for row, window in zip(batch, windows, strict=False):
+            row[:] = self._bands(levelled(window))
         return np.exp(self._run(batch)[: len(windows), STEP_OF_FRAME]) @ SPEAKERS_OF_CLASS
 
 

@@ -5,11 +5,13 @@ import pytest
 
 from celebvoices.engine import Engine
 from celebvoices.errors import NotEnoughSpeech
+from celebvoices.features.spectrum import levelled
+from celebvoices.inference import Runner
 from celebvoices.matching import Gallery, Matcher, SampleCheck
 from celebvoices.media.decode import Audio
 from celebvoices.networks import SEGMENTATION, fetch
 from celebvoices.options import EngineOptions
-from celebvoices.segmentation.activity import Listener
+from celebvoices.segmentation.activity import SPEAKERS_OF_CLASS, STEP_OF_FRAME, Listener
 
 
 @pytest.fixture(scope="module", params=["classic", "neural"])
@@ -68,6 +70,14 @@ def test_the_segmentation_network_hears_the_same_in_8_bit_integers(speech):
     )
     assert exact.max(axis=-1).mean() > 0.7
     assert abs(quick - exact).mean() < 0.01
+
+
+def test_filtering_by_fft_gives_the_unedited_networks_answer(speech):
+    path, options = fetch(SEGMENTATION, None), EngineOptions(precision="f32")
+    window = np.concatenate([speech(237, 0, 4), speech(1089, 0, 6)]) + 0.01
+    whole = Runner(path, (1, 1, len(window)), options, lambda graph: graph)
+    expected = np.exp(whole(levelled(window)[None, None])[:, STEP_OF_FRAME]) @ SPEAKERS_OF_CLASS
+    assert Listener(path, options)([window]) == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize("samples", [0, 100, 200_000])
