@@ -1,12 +1,10 @@
 """Analysis: from audio to a description. `scan` and the workers both come through here."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from itertools import count
 
 import numpy as np
 
-from celebvoices.arrays import FRAME_MS, FRAMES_PER_SECOND, Floats, Mask, Span, length, sum_by, unit
+from celebvoices.arrays import FRAME_MS, FRAMES_PER_SECOND, Floats, Span, length, sum_by, unit
 from celebvoices.classic.background import load_background, model_tag
 from celebvoices.classic.frontend import enrolment_statistics, statistics_of, voiced_frames
 from celebvoices.classic.packing import Packed, Rows, pack
@@ -14,16 +12,15 @@ from celebvoices.cores import Cores
 from celebvoices.description import VOICEPRINT_SIZE, Description, SampleDescription, Segment
 from celebvoices.errors import NotEnoughSpeech
 from celebvoices.features.degrade import telephone
-from celebvoices.features.spectrum import is_narrowband
-from celebvoices.networks import SEGMENTATION, VOICE, fetch
+from celebvoices.hearing import Ear, Heard
+from celebvoices.networks import VOICE, fetch
 from celebvoices.neural.voiceprint import Voiceprinter
 from celebvoices.options import EngineName, EngineOptions
 from celebvoices.recording import Recording, scratch_recording
 from celebvoices.segmentation.activity import Listener
-from celebvoices.segmentation.chunks import Chunk, alone, cut_chunks, solo_frames
+from celebvoices.segmentation.chunks import alone, cut_chunks, solo_frames
 from celebvoices.segmentation.clustering import Likeness
 from celebvoices.segmentation.diarization import find_tracks, find_turns, heard_seconds
-from celebvoices.segmentation.skimming import needless, postponed
 from celebvoices.segmentation.turns import Turn
 
 Progress = Callable[[float], None]
@@ -36,15 +33,6 @@ LISTENED, CHUNKED = 0.35, 0.9
 """The share of the work that is done when each stage ends."""
 
 
-@dataclass(frozen=True)
-class _Heard:
-    """Chunks, and for each its vector and whether it sounds like a telephone."""
-
-    chunks: list[Chunk]
-    vectors: Floats
-    narrowband: Mask
-
-
 def _ignore(seconds: float) -> None: ...
 
 
@@ -55,12 +43,18 @@ class Engine:
         self.name = name
         self._background = load_background(options.background)
         self.model = model_tag(name, options.background)
-        # `classic` has time to spare, and hears as its background model was trained.
-        listening = options if name == "neural" else replace(options, precision="f32")
-        self._listener = Listener(fetch(SEGMENTATION, options.models), listening)
+        self._listener = Listener(name, options)
         self._voiceprinter = Voiceprinter(fetch(VOICE, options.models), options) if name == "neural" else None
         # A spare thread prepares the next input while the others wait for a network.
         self._cores = Cores(options.threads or options.cores + 1)
+        timbre = self._background.timbre
+        self._ear = (
+            Ear(self._voiceprinter, VOICEPRINT_SIZE, self._cores.map)
+            if self._voiceprinter
+            else Ear(
+                lambda signal, _: timbre(voiced_frames(signal)), timbre.projection.shape[1], self._cores.map
+            )
+        )
 
     def analyse(self, blocks: Iterable[Floats], progress: Progress = _ignore) -> Description:
         """Find a show's segments and describe them. `blocks` are mono, at 16 kHz."""
@@ -78,7 +72,7 @@ class Engine:
             turns = [Turn(voice, *span) for voice, span in enumerate(spans)]
             for index, chunk in enumerate(chunks):
                 turns[chunk.track].chunks.append(index)
-            return self._describe(recording, turns, self._hear(chunks, recording, _ignore), _ignore)
+            return self._describe(recording, turns, self._ear.hear(chunks, recording, _ignore), _ignore)
 
     def describe_sample(self, blocks: Iterable[Floats], progress: Progress = _ignore) -> SampleDescription:
         """Describe the voice that speaks longest, leaving out any other."""
@@ -115,42 +109,15 @@ class Engine:
 
     def _listen(
         self, blocks: Iterable[Floats], recording: Recording, progress: Progress, skim: bool = False
-    ) -> _Heard:
+    ) -> Heard:
         tracks = find_tracks(
             blocks, recording, self._listener, self._cores.map, lambda done: progress(done * LISTENED)
         )
         chunks = cut_chunks(tracks, recording.frames)
-        return self._hear(chunks, recording, _stage(progress, recording, LISTENED, CHUNKED), skim)
-
-    def _hear(
-        self, chunks: list[Chunk], recording: Recording, report: Progress, skim: bool = False
-    ) -> _Heard:
-        size = VOICEPRINT_SIZE if self._voiceprinter else self._background.timbre.projection.shape[1]
-        vectors, narrowband = np.zeros((len(chunks), size), np.float32), np.zeros(len(chunks), bool)
-        done = count(1)
-
-        def hear(index: int) -> None:
-            signal = recording.read(chunks[index].heard)
-            narrowband[index] = by_phone = is_narrowband(signal)
-            if self._voiceprinter:
-                vectors[index] = self._voiceprinter(signal, by_phone)
-            else:
-                vectors[index] = self._background.timbre(voiced_frames(signal))
-
-        def hear_all(wanted: Mask) -> None:
-            for _ in self._cores.map(hear, np.flatnonzero(wanted).tolist()):
-                report(next(done) / len(chunks))
-
-        waiting = postponed(chunks) & skim
-        hear_all(~waiting)
-        skipped = needless(waiting, vectors, narrowband)
-        hear_all(waiting & ~skipped)
-        at = np.flatnonzero(skipped)
-        vectors[at], narrowband[at] = (vectors[at - 1] + vectors[at + 1]) / 2, narrowband[at - 1]
-        return _Heard(chunks, vectors, narrowband)
+        return self._ear.hear(chunks, recording, _stage(progress, recording, LISTENED, CHUNKED), skim)
 
     def _describe(
-        self, recording: Recording, turns: list[Turn], heard: _Heard, report: Progress
+        self, recording: Recording, turns: list[Turn], heard: Heard, report: Progress
     ) -> Description:
         solo = solo_frames([(turn.start, turn.end) for turn in turns], max((t.end for t in turns), default=0))
 

@@ -1,7 +1,6 @@
 """`train-background`: a background model from a folder of speech."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -16,7 +15,6 @@ from celebvoices.classic.training import SPEECH_FRAMES, Talker, train_background
 from celebvoices.cores import Cores
 from celebvoices.errors import CelebvoicesError, MediaError
 from celebvoices.media.decode import Audio
-from celebvoices.networks import SEGMENTATION, fetch
 from celebvoices.segmentation.activity import Listener
 from celebvoices.segmentation.diarization import speech_of
 
@@ -37,8 +35,8 @@ def train_from(folder: Path, out: Path) -> None:
         raise CelebvoicesError(f"{folder} has {len(paths)} recordings. Choose {MAX_FILES} at most.")
     genders = read_genders(folder, paths)
     out.parent.mkdir(parents=True, exist_ok=True)
-    options = replace(get_settings().engine_options, precision="f32")
-    listener, cores = Listener(fetch(SEGMENTATION, options.models), options), Cores(options.cores)
+    options = get_settings().engine_options
+    listener, cores = Listener("classic", options), Cores(options.cores)
 
     def hear(index: int) -> Talker | None:
         try:

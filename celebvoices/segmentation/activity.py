@@ -8,15 +8,16 @@ A track never outlasts a long silence: voices that come back are found by cluste
 """
 
 from collections import defaultdict
+from dataclasses import replace
 from itertools import count, permutations
-from pathlib import Path
 
 import numpy as np
 
 from celebvoices.arrays import FRAME_SAMPLES, Floats, Span, spans_of
 from celebvoices.features.spectrum import levelled
 from celebvoices.inference import Graph, Runner
-from celebvoices.options import EngineOptions
+from celebvoices.networks import SEGMENTATION, fetch
+from celebvoices.options import EngineName, EngineOptions
 from celebvoices.quantising import wants_int8
 from celebvoices.segmentation.graph import first_layer, later_layers, quantised
 
@@ -40,12 +41,17 @@ SHARED_FRAMES = 20
 class Listener:
     """The segmentation network. It compiles in a moment, so no compiled copy is kept."""
 
-    def __init__(self, path: Path, options: EngineOptions) -> None:
+    def __init__(self, engine: EngineName, options: EngineOptions) -> None:
+        if engine == "classic":  # It has time to spare, and hears as its background model was trained.
+            options = replace(options, precision="f32")
+
         def rewrite(graph: Graph) -> Graph:
             self._bands = first_layer(graph)
             return later_layers(quantised(graph) if wants_int8(options) else graph)
 
-        self._run = Runner(path, (BATCH, 1, WINDOW * FRAME_SAMPLES), options, rewrite)
+        self._run = Runner(
+            fetch(SEGMENTATION, options.models), (BATCH, 1, WINDOW * FRAME_SAMPLES), options, rewrite
+        )
 
     def __call__(self, windows: list[Floats]) -> Floats:
         """Each of three speakers' chance of talking; shape (windows, 1000, 3). At most BATCH windows."""

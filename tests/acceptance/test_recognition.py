@@ -4,13 +4,14 @@ import csv
 import json
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from statistics import fmean
 
 import pytest
 
 from app.offline.desk import Desk
 from celebvoices.errors import NotEnoughSpeech
-from celebvoices.evaluation.alignments import LEADS_MS, alignments
+from celebvoices.evaluation.alignments import alignments, figures
 from celebvoices.matching import Gallery, Match
 from celebvoices.media.decode import Audio
 from celebvoices.rttm import format_rttm, labelled_turns
@@ -18,30 +19,28 @@ from tests.corpus import celebvoices, score
 
 
 def test_equal_error_rates_do_not_rise(shared):
-    figures = json.loads(
+    rates = json.loads(
         celebvoices("evaluate", shared / "corpus/studio", "--json", models=shared / "models").stdout
     )
-    print(figures)
-    assert figures["reference"]["voiceprint"]["eer"] <= 1
-    assert figures["reference"]["combined"]["eer"] <= 10
+    print(rates)
+    assert rates["reference"]["voiceprint"]["eer"] <= 1
+    assert rates["reference"]["combined"]["eer"] <= 10
 
 
 @pytest.mark.parametrize("suite", ["studio", "wild", "talk"])
 def test_the_shortcuts_cost_under_half_a_point(shared, tmp_path, configure, monkeypatch, suite):
     """Against 32-bit floats with every chunk heard."""
     folder = shared / "corpus" / suite
-    outs = [tmp_path / str(lead_ms) for lead_ms in LEADS_MS]
 
     def mean_figures(precision):
         configure(models=shared / "models", precision=precision)
         desk = Desk("neural", None if suite == "talk" else folder / "speakers")
         for path in folder.glob("shows/*.opus"):
-            for out, show in zip(outs, alignments(desk.engine, Audio(path)), strict=True):
+            for show, rttm in alignments(desk.engine, path, tmp_path):
                 turns = labelled_turns(show.segments, desk.matcher.match(show, desk.gallery), desk.names)
-                out.mkdir(exist_ok=True)
-                (out / f"{path.stem}.rttm").write_text(format_rttm(path.stem, turns))
-        runs = [score(shared, suite, out) for out in outs]
-        means = {name: round(fmean(run[name] for run in runs), 2) for name in runs[0]}
+                rttm.write_text(format_rttm(path.stem, turns))
+        runs = figures(tmp_path, partial(score, shared, suite))
+        means = {name: round(fmean(values), 2) for name, values in runs.items()}
         print(suite, precision, "means", means)
         return means
 

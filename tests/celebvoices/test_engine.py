@@ -65,8 +65,7 @@ def test_enrolling_one_speaker_never_moves_anothers_scores(engine, matcher, spee
 def test_the_segmentation_network_hears_the_same_in_8_bit_integers(speech):
     windows = [np.concatenate([speech(237, at, at + 4), speech(1089, at, at + 6)]) for at in (0, 7, 14, 21)]
     quick, exact = (
-        Listener(fetch(SEGMENTATION, None), EngineOptions(precision=precision))(windows)
-        for precision in ("auto", "f32")
+        Listener("neural", EngineOptions(precision=precision))(windows) for precision in ("auto", "f32")
     )
     assert exact.max(axis=-1).mean() > 0.7
     assert abs(quick - exact).mean() < 0.01
@@ -77,7 +76,7 @@ def test_filtering_by_fft_gives_the_unedited_networks_answer(speech):
     window = np.concatenate([speech(237, 0, 4), speech(1089, 0, 6)]) + 0.01
     whole = Runner(path, (1, 1, len(window)), options, lambda graph: graph)
     expected = np.exp(whole(levelled(window)[None, None])[:, STEP_OF_FRAME]) @ SPEAKERS_OF_CLASS
-    assert Listener(path, options)([window]) == pytest.approx(expected, abs=1e-3)
+    assert Listener("neural", options)([window]) == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize("samples", [0, 100, 200_000])

@@ -1,0 +1,55 @@
+"""From chunks of speech to vectors that tell voices apart: voiceprints, or the classic engine's timbre."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from celebvoices.arrays import Floats, Mask
+from celebvoices.cores import Spread
+from celebvoices.features.spectrum import is_narrowband
+from celebvoices.recording import Recording
+from celebvoices.segmentation.chunks import Chunk
+from celebvoices.segmentation.skimming import needless, postponed
+
+
+@dataclass(frozen=True)
+class Heard:
+    """Chunks, and for each its vector and whether it sounds like a telephone."""
+
+    chunks: list[Chunk]
+    vectors: Floats
+    narrowband: Mask
+
+
+@dataclass(frozen=True)
+class Ear:
+    vector_of: Callable[[Floats, bool], Floats]
+    """Takes a signal, and whether it is narrowband."""
+    size: int
+    spread: Spread
+
+    def hear(
+        self, chunks: list[Chunk], recording: Recording, report: Callable[[float], None], skim: bool = False
+    ) -> Heard:
+        """`report` is told the share that is done."""
+        vectors, narrowband = np.zeros((len(chunks), self.size), np.float32), np.zeros(len(chunks), bool)
+        done = count(1)
+
+        def hear_one(index: int) -> None:
+            signal = recording.read(chunks[index].heard)
+            narrowband[index] = by_phone = is_narrowband(signal)
+            vectors[index] = self.vector_of(signal, by_phone)
+
+        def hear_all(wanted: Mask) -> None:
+            for _ in self.spread(hear_one, np.flatnonzero(wanted).tolist()):
+                report(next(done) / len(chunks))
+
+        waiting = postponed(chunks) & skim
+        hear_all(~waiting)
+        skipped = needless(waiting, vectors, narrowband)
+        hear_all(waiting & ~skipped)
+        at = np.flatnonzero(skipped)
+        vectors[at], narrowband[at] = (vectors[at - 1] + vectors[at + 1]) / 2, narrowband[at - 1]
+        return Heard(chunks, vectors, narrowband)
