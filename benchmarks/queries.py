@@ -22,32 +22,30 @@ from tests.processes import Server, wait_until
 REPEATS, CLIENTS, LOAD_SECONDS = 20, 20, 20
 
 
-def get(client: httpx.Client, url: str) -> Any:
-    return client.get(url).raise_for_status().json()
-
-
-def last_cursor(client: httpx.Client, url: str) -> str:
+def last_cursor(server: Server, path: str) -> str:
     """The cursor of a list's last page of 100, found by walking there."""
+    cursor = ""
     for limit in (1000, 100):
-        url = str(httpx.URL(url).copy_set_param("limit", limit))
-        while following := get(client, url)["next"]:
-            url = following
-    return httpx.URL(url).params.get("cursor", "")
+        while following := call(server, "GET", path, params={"limit": limit, "cursor": cursor})["next"]:
+            cursor = httpx.URL(following).params["cursor"]
+    return cursor
 
 
-def requests(client: httpx.Client) -> dict[str, str]:
+def requests(server: Server) -> dict[str, str]:
     """What to time, by name. Each list is asked about the archive's largest speaker, voice and year."""
-    speaker = max(get(client, f"{API}/speakers?limit=1000")["items"], key=lambda each: each["segment_count"])[
-        "id"
-    ]
-    show = get(client, f"{API}/shows?status=ready&limit=50")["items"][-1]
-    segment = get(client, f"{API}/speakers/{speaker}/segments?limit=1")["items"][0]["id"]
-    voice, group = (get(client, f"{API}/{kind}")["items"][0]["id"] for kind in ("voices", "groups"))
+
+    def items(path: str) -> Any:
+        return call(server, "GET", path)["items"]
+
+    speaker = max(items("/speakers?limit=1000"), key=lambda each: each["segment_count"])["id"]
+    show = items("/shows?status=ready&limit=50")[-1]
+    segment = items(f"/speakers/{speaker}/segments?limit=1")[0]["id"]
+    voice, group = (items(path)[0]["id"] for path in ("/voices", "/groups"))
     day = date.fromisoformat(show["aired_at"][:10])
     year = f"from={day - timedelta(364)}&to={day}&zone=Europe/Lisbon"
-    last = last_cursor(client, f"{API}/speakers/{speaker}/segments")
+    last = last_cursor(server, f"/speakers/{speaker}/segments")
     rare = f"channel={quote(show['channel'])}&min_confidence=0.99&min_duration=25"
-    feed = client.post(f"{API}/speakers/{speaker}/feeds").raise_for_status().json()["url"]
+    feed = call(server, "POST", f"/speakers/{speaker}/feeds")["url"]
 
     both = {
         "speakers": ("/speakers", "/speakers"),
@@ -157,7 +155,7 @@ def _loaded(server: Server, urls: dict[str, str], recording: Path, pause_seconds
 def run(settings: dict[str, object], work: Path, loaded: bool) -> None:
     processes = Settings().web_processes
     with Server(web_processes=processes, **settings) as server:
-        urls, supervisor = requests(server.api), psutil.Process(server.process.pid)
+        urls, supervisor = requests(server), psutil.Process(server.process.pid)
         wait_until(lambda: sum("app.server" in each.cmdline() for each in supervisor.children()) == processes)
         server.wait_for_jobs()
         wait_until(lambda: psutil.cpu_percent(1) < 20)
