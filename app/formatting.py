@@ -49,16 +49,20 @@ def local(context: Context, moment: datetime) -> datetime:
     return moment.astimezone(context["zone"])
 
 
+def written(when: date, date_only: bool = False) -> str:
+    """4 Jan 2027, with the time of day if there is one and it is known."""
+    timed = isinstance(when, datetime) and not date_only
+    return f"{when.day} {when:%b %Y, %H:%M}" if timed else f"{when.day} {when:%b %Y}"
+
+
 @pass_context
 def day(context: Context, value: date) -> str:
-    if isinstance(value, datetime):
-        value = local(context, value)
-    return f"{value.day} {value:%b %Y}"
+    return written(local(context, value) if isinstance(value, datetime) else value, date_only=True)
 
 
 @pass_context
-def day_and_time(context: Context, moment: datetime) -> str:
-    return f"{day(context, moment)}, {local(context, moment):%H:%M}"
+def day_and_time(context: Context, moment: datetime, date_only: bool = False) -> str:
+    return written(local(context, moment), date_only)
 
 
 @pass_context
@@ -83,4 +87,5 @@ FILTERS: dict[str, Callable[..., object]] = {
     "local": local,
     "percent": percent,
     "plural": plural,
+    "written": written,
 }

@@ -18,6 +18,7 @@ from app.accounts.schemas import (
 )
 from app.dependencies import AddressDep, SessionDep, UserDep
 from app.paging import Page, PagingDep, paginate
+from app.records import fetch
 from app.schemas import Id
 
 router = APIRouter(tags=["Accounts"])
@@ -26,7 +27,7 @@ router = APIRouter(tags=["Accounts"])
 @router.get("/me")
 def read_own_account(session: SessionDep, actor: UserDep) -> UserOut:
     """`role` is what this token or session may do."""
-    return UserOut.model_validate(users.get_user(session, actor.id)).model_copy(update={"role": actor.role})
+    return UserOut.model_validate(fetch(session, User, actor.id)).model_copy(update={"role": actor.role})
 
 
 @router.put("/me/preferences")
@@ -74,7 +75,7 @@ def create_user(session: SessionDep, new: NewUser) -> UserOut:
 @router.get("/users/{user_id}")
 @admin_only
 def read_user(session: SessionDep, user_id: Id) -> UserOut:
-    return UserOut.model_validate(users.get_user(session, user_id))
+    return UserOut.model_validate(fetch(session, User, user_id))
 
 
 @router.patch("/users/{user_id}")

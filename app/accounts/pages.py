@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from app.access import admin_only, any_user, public
 from app.accounts import api, sign_in, tokens, users
 from app.accounts.credentials import SESSION_LIFETIME, session_cookie
-from app.accounts.models import Credential
+from app.accounts.models import Credential, User
 from app.accounts.roles import ROLE_TITLES, Actor
 from app.accounts.schemas import (
     MIN_PASSWORD_LENGTH,
@@ -24,6 +24,7 @@ from app.accounts.schemas import (
 from app.dependencies import AddressDep, SessionDep, UserDep
 from app.errors import Gone
 from app.paging import PagingDep
+from app.records import fetch
 from app.schemas import Id
 from app.settings import get_settings
 from app.templating import redirect, render
@@ -89,7 +90,7 @@ def _account_page(
     return render(
         request,
         "accounts/account.html",
-        account=users.get_user(session, actor.id),
+        account=fetch(session, User, actor.id),
         tokens=session.scalars(tokens.visible_tokens(actor).order_by(Credential.id.desc())).all(),
         created=created,
         zones=[(name, name.replace("_", " ")) for name in _zone_names()],

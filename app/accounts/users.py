@@ -9,7 +9,8 @@ from app.accounts.passwords import check_password, hash_password
 from app.accounts.roles import Actor
 from app.accounts.schemas import NewUser, PasswordChange, Preferences, UserChange
 from app.database import lock
-from app.errors import Conflict, Forbidden, Invalid, NotFound
+from app.errors import Conflict, Forbidden, Invalid
+from app.records import fetch
 
 
 def name_key(name: str) -> str:
@@ -18,12 +19,6 @@ def name_key(name: str) -> str:
 
 def find_user(session: Session, name: str) -> User | None:
     return session.scalar(select(User).filter_by(name_key=name_key(name)))
-
-
-def get_user(session: Session, user_id: int) -> User:
-    if user := session.get(User, user_id):
-        return user
-    raise NotFound(f"There is no user {user_id}.")
 
 
 def owner(session: Session) -> User:
@@ -38,7 +33,7 @@ def owner(session: Session) -> User:
 
 
 def managed_user(session: Session, actor: Actor, user_id: int) -> User:
-    user = get_user(session, user_id)
+    user = fetch(session, User, user_id)
     if user.is_owner and user.id != actor.id:
         raise Forbidden("Only the owner can change the owner's account.")
     return user
@@ -46,7 +41,7 @@ def managed_user(session: Session, actor: Actor, user_id: int) -> User:
 
 def own_account(session: Session, actor: Actor) -> User:
     """The actor's account, to be changed; a token that was given less than their role must not regain it."""
-    user = get_user(session, actor.id)
+    user = fetch(session, User, actor.id)
     if not actor.has(user.role):
         raise Forbidden("A token with a lesser role cannot change its user's account.")
     return user

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from app.formatting import duration, plural
+from app.formatting import confidence, duration, plural, written
 from app.reports.pieces import Records
 from app.schemas import Schema
 from app.settings import get_settings
@@ -47,13 +47,15 @@ class Appearance(Schema):
     @property
     def summary(self) -> str:
         aired_at = self.show.aired_at and self.show.aired_at.astimezone(get_settings().time_zone)
-        layout = "%b %Y" if self.show.date_only else "%b %Y, %H:%M %Z"
+        zone = f" {aired_at:%Z}" if aired_at and not self.show.date_only else ""
         unsure = [turn.confidence for turn in self.segments if turn.status != "confirmed"]
         facts = (
             self.show.channel,
-            f"{aired_at.day} {aired_at:{layout}}" if aired_at else None,
+            written(aired_at, self.show.date_only) + zone if aired_at else None,
             f"{duration(self.seconds * 1000)} in {plural(len(self.segments), 'segment')}",
-            f"recognised automatically, lowest confidence {min(unsure):.0%}" if unsure else "confirmed",
+            f"recognised automatically, lowest confidence {confidence(min(unsure))}"
+            if unsure
+            else "confirmed",
         )
         return " · ".join(filter(None, facts))
 
@@ -63,11 +65,11 @@ def appearance_of(speaker: Speaker, show: Show, segments: Records) -> Appearance
         Turn(
             start=start_ms / 1000,
             end=end_ms / 1000,
-            confidence=round(confidence, 4),
+            confidence=round(sureness, 4),
             status="confirmed" if confirmed else "named",
             url=f"{get_settings().base_url}/shows/{show.id}?t={start_ms / 1000}&end={end_ms / 1000}",
         )
-        for _, _, start_ms, end_ms, confidence, confirmed in segments.tolist()
+        for _, _, start_ms, end_ms, sureness, confirmed in segments.tolist()
     ]
     return Appearance(
         speaker=Who.model_validate(speaker),
