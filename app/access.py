@@ -64,8 +64,7 @@ def _identify(request: Request) -> Actor | None:
     if not secret:
         return None
     with transaction() as session:
-        credential = credentials.find(session, "token" if bearer else "session", secret)
-        return credentials.actor_of(credential) if credential else None
+        return credentials.find_actor(session, "token" if bearer else "session", secret)
 
 
 def _is_cross_site(request: Request) -> bool:

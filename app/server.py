@@ -22,6 +22,7 @@ def main() -> None:
     map_into_memory(get_database())
     migrate()
     gc.freeze()
+    gc.set_threshold(20_000)  # Most of a request's objects are then gone before a collection meets them.
     gc.enable()
     # No access log: the addresses of sign-in links, share links and feeds are secrets.
     config = uvicorn.Config(

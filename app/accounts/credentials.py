@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from datetime import timedelta
 
-from sqlalchemy import or_, select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from app.accounts.models import Credential, CredentialKind, User
@@ -44,13 +44,18 @@ def issue(
     return credential, secret
 
 
-def find(session: Session, kind: CredentialKind, secret: str) -> Credential | None:
-    valid = or_(Credential.expires_at.is_(None), Credential.expires_at > now())
-    return session.scalar(
-        select(Credential).filter_by(kind=kind, secret_hash=hash_secret(secret)).where(valid)
-    )
+_ACTOR = (
+    select(User.id, User.name, User.role, User.time_zone, Credential.id, Credential.role)
+    .join_from(Credential, User)
+    .where(Credential.kind == bindparam("kind"), Credential.secret_hash == bindparam("hash"))
+    .where(Credential.expires_at.is_(None) | (Credential.expires_at > bindparam("now")))
+)
 
 
-def actor_of(credential: Credential) -> Actor:
-    user = credential.user
-    return Actor(user.id, user.name, lesser(user.role, credential.role), user.time_zone, credential.id)
+def find_actor(session: Session, kind: CredentialKind, secret: str) -> Actor | None:
+    """Whom a secret stands for. Every request asks, so no record is built."""
+    asked = {"kind": kind, "hash": hash_secret(secret), "now": now()}
+    if (row := session.connection().execute(_ACTOR, asked).first()) is None:
+        return None
+    user_id, name, role, time_zone, credential_id, most = row
+    return Actor(user_id, name, lesser(role, most), time_zone, credential_id)

@@ -21,8 +21,8 @@ def create_link(session: Session, user: User) -> str:
 
 def _open_session(session: Session, user: User, how: str) -> str:
     session.execute(delete(Credential).where(Credential.expires_at < now()))
-    credential, secret = credentials.issue(session, user, "session")
-    session.info["actor"] = credentials.actor_of(credential)
+    _, secret = credentials.issue(session, user, "session")
+    session.info["actor"] = credentials.find_actor(session, "session", secret)
     audit(session, "user.sign_in", user.id, how)
     return secret
 
@@ -40,11 +40,11 @@ def with_password(session: Session, name: str, password: str, address: str) -> s
 def with_link(session: Session, secret: str, address: str) -> str | None:
     """The new session's secret, or None when the link is unknown, used or expired."""
     lock(session, "sign in")
-    link = credentials.find(session, "link", secret)
-    if link is None:
+    actor = credentials.find_actor(session, "link", secret)
+    if actor is None:
         return None
-    session.delete(link)
-    return _open_session(session, link.user, f"by link, from {address}")
+    session.execute(delete(Credential).filter_by(id=actor.credential_id))
+    return _open_session(session, session.get_one(User, actor.id), f"by link, from {address}")
 
 
 def sign_out(session: Session, actor: Actor) -> None:

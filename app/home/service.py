@@ -3,7 +3,7 @@ from time import monotonic
 from typing import Annotated
 
 from fastapi import Depends
-from sqlalchemy import exists, select
+from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
 from app.dependencies import SessionDep
@@ -14,11 +14,18 @@ from app.paging import Paging
 from app.segments.models import Segment
 from app.segments.schemas import SegmentFilter
 from app.segments.service import list_segments
-from app.shows.service import status_counts
+from app.shows.models import Show
 from app.speakers.models import Sample
 
 # The worker that starts with the service takes a moment to report, and is not missing until then.
 _WORKER_EXPECTED_AT = monotonic() + 30
+_SHOWS = select(func.count()).select_from(Show)
+_WORK = select(
+    exists().where(Sample.status == "queued"),
+    _SHOWS.scalar_subquery(),
+    _SHOWS.where(Show.status == "failed").scalar_subquery(),
+    _SHOWS.where(Show.status.in_(["queued", "analysing"])).scalar_subquery(),
+)
 
 
 @dataclass(frozen=True)
@@ -48,12 +55,11 @@ class Coverage:
 
 def measure_coverage(session: SessionDep) -> Coverage:
     # In the order in which work is handed on, so that none slips between two of these reads.
-    is_enrolling = bool(session.scalar(select(exists().where(Sample.status == "queued"))))
-    counts = status_counts(session)
+    is_enrolling, shows, failed, pending = session.execute(_WORK).one()
     return Coverage(
-        ready=counts["ready"],
-        failed=counts["failed"],
-        pending=counts["queued"] + counts["analysing"],
+        ready=shows - failed - pending,
+        failed=failed,
+        pending=pending,
         outdated=outdated_shows(session),
         matching=matching_state(session),
         is_enrolling=is_enrolling,

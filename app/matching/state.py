@@ -133,15 +133,20 @@ class MatchingState:
     error: str | None
 
 
+_MATCHING = (Job.kind == "match") & (Job.subject_id == 0)
+_WORK_LEFT = select(
+    select(func.max(Job.progress)).where(_MATCHING, Job.status.in_(ACTIVE)).scalar_subquery(),
+    exists().where(Sample.status == "queued"),
+    exists().select_from(GalleryChange) | exists().where(Show.needs_matching),
+)
+
+
 def matching_state(session: Session) -> MatchingState:
-    latest = select(Job).filter_by(kind="match", subject_id=0)
-    if jobs := session.scalars(latest.where(Job.status.in_(ACTIVE))).all():
-        return MatchingState(True, max(job.progress for job in jobs), None)
-    if session.scalar(select(exists().where(Sample.status == "queued"))):
-        return MatchingState(True, 0.0, None)
-    behind = exists().select_from(GalleryChange) | exists().where(Show.needs_matching)
-    if not session.scalar(select(behind)):
+    progress, is_enrolling, is_behind = session.execute(_WORK_LEFT).one()
+    if progress is not None or is_enrolling:
+        return MatchingState(True, progress or 0.0, None)
+    if not is_behind:
         return MatchingState(False, 1.0, None)
-    job = session.scalar(latest.order_by(Job.id.desc()).limit(1))
+    job = session.scalar(select(Job).where(_MATCHING).order_by(Job.id.desc()).limit(1))
     cause = (job and job.cause) or "Start it again."
     return MatchingState(True, 0.0, f"Matching stopped before it was done. {cause}")

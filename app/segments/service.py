@@ -14,14 +14,14 @@ from app.segments.models import COUNTED, FormerSegment, Segment, SegmentStatus
 from app.segments.schemas import SegmentFilter
 from app.settings import get_settings
 from app.shows.channels import known_spelling
-from app.shows.models import Show
+from app.shows.models import Analysis, Show
 from app.speakers.models import Speaker
 from celebvoices.media.limits import MAX_SECONDS
 
 ALL_STATUSES: tuple[SegmentStatus, ...] = (*COUNTED, "suggested", "unknown")
 _ORDER = (Segment.recency, Segment.show_id, Segment.start_ms, Segment.id)
 _RELATED = (
-    selectinload(Segment.show).joinedload(Show.analysis),
+    selectinload(Segment.show).joinedload(Show.analysis).load_only(Analysis.has_video),
     selectinload(Segment.speaker),
     selectinload(Segment.review),
 )

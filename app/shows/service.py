@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload, selectinload
 
 from app.accounts.audit import audit
@@ -23,7 +23,7 @@ from app.segments import writing
 from app.segments.models import Tally
 from app.shows.channels import known_spelling
 from app.shows.files import release_analysis, release_media, require_media
-from app.shows.models import Show, ShowStatus
+from app.shows.models import Show
 from app.shows.schemas import ShowDetails, ShowFilter, ShowOut
 from app.storage import move_in, stored
 from celebvoices.media.probe import probe
@@ -181,11 +181,6 @@ def list_shows(session: Session, wanted: ShowFilter, paging: Paging, zone: ZoneI
     if until:
         query = query.where(Show.aired_at < until)
     return paginate(session, query, paging, Show.recency, Show.id)
-
-
-def status_counts(session: Session) -> dict[ShowStatus, int]:
-    counts = session.execute(select(Show.status, func.count()).group_by(Show.status))
-    return defaultdict(int, dict(counts.all()))
 
 
 def tallies_of(session: Session, shows: Sequence[Show]) -> dict[int, list[Tally]]:
