@@ -1,6 +1,6 @@
 """The engine and a folder of speakers, set up for one command."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 
 from rich.console import Console
@@ -41,11 +41,15 @@ class Desk:
                 "Using the classic engine, which finds far less. For neural, see `celebvoices models`."
             )
         self.matcher = Matcher(options)
-        with ThreadPoolExecutor(1) as pool:
+        # A sample leaves a core idle while it is probed and listened to, so two are described at a time.
+        pool = ThreadPoolExecutor(2)
+        try:
             if speakers:
                 pool.submit(lambda: self.matcher.classifiers.prepare())
             self.engine = Engine(name, options)
-        self.samples = self._describe_speakers(speakers) if speakers else {}
+            self.samples = self._describe_speakers(speakers, pool) if speakers else {}
+        finally:
+            pool.shutdown(cancel_futures=True)
         self.names = list(self.samples)
         self.gallery = Gallery(
             {index: self.matcher.enrol(own) for index, own in enumerate(self.samples.values())}
@@ -58,12 +62,15 @@ class Desk:
             bar = bars.add_task(show.name, total=audio.expected_seconds)
             return self.engine.analyse(audio, lambda done: bars.update(bar, completed=done)), audio.notes
 
-    def _describe_speakers(self, folder: Path) -> dict[str, list[SampleDescription]]:
+    def _describe_speakers(self, folder: Path, pool: Executor) -> dict[str, list[SampleDescription]]:
+        coming = {
+            name: pool.map(self._describe_sample, files.samples + files.skipped)
+            for name, files in find_speakers(folder).items()
+        }
         described: dict[str, list[SampleDescription]] = {}
         with progress_bars() as bars:
-            for name, files in bars.track(find_speakers(folder).items(), description="Enrolling"):
-                paths = files.samples + files.skipped
-                if samples := [sample for path in paths if (sample := self._describe_sample(path))]:
+            for name, outcomes in bars.track(coming.items(), description="Enrolling"):
+                if samples := list(filter(None, outcomes)):
                     described[name] = samples
                 else:
                     console.print(f"Warning: {name} has no usable sample, and is not looked for.")

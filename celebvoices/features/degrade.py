@@ -1,19 +1,30 @@
 """Copies of clean speech as a telephone, a room or a street would deliver it."""
 
+import math
+from functools import lru_cache
+
 import numpy as np
 from scipy.fft import irfft, next_fast_len, rfft, rfftfreq
 
 from celebvoices.arrays import SAMPLE_RATE, Floats
 
+MU_LAW_LEVELS = ((256 ** (np.arange(128) / 127) - 1) / 255).astype(np.float32)
+
 
 def telephone(signal: Floats) -> Floats:
     """300 to 3400 Hz, with the grain of 8-bit mu-law."""
-    hz = _frequencies(signal) + 1
-    band = 1 / np.sqrt((1 + (300 / hz) ** 8) * (1 + (hz / 3400) ** 24))
+    band, sampled = _telephone_gains(_size(signal))
     narrow = _filtered(signal, band)
     peak = max(float(abs(narrow).max()), 1e-6)
-    steps = np.rint(127 * np.log1p(255 * abs(narrow) / peak) / np.log(256))
-    return _filtered(np.sign(narrow) * peak * (256 ** (steps / 127) - 1) / 255, hz < 3900)
+    steps = np.rint(127 / math.log(256) * np.log1p(255 / peak * abs(narrow))).astype(np.uint8)
+    return _filtered(np.copysign(peak * MU_LAW_LEVELS.take(steps), narrow), sampled)
+
+
+@lru_cache(maxsize=16)
+def _telephone_gains(size: int) -> tuple[Floats, Floats]:
+    hz = rfftfreq(size, 1 / SAMPLE_RATE) + 1
+    band = 1 / np.sqrt((1 + (300 / hz) ** 8) * (1 + (hz / 3400) ** 24))
+    return band.astype(np.float32), (hz < 3900).astype(np.float32)
 
 
 def stretched(signal: Floats, factor: float) -> Floats:
