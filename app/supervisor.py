@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 TICK_SECONDS = 0.25
 MAX_RESTART_DELAY_SECONDS = 5
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+DEFAULT_ENVIRONMENT = {"MALLOC_ARENA_MAX": "2"}
+"""Otherwise glibc keeps for each thread the most memory that it ever used: 150 MB more in a worker."""
 
 
 class Child:
@@ -55,7 +57,7 @@ class Child:
                 # -P keeps a folder named `app` or `worker` in the current one from being imported.
                 process = subprocess.Popen(
                     [sys.executable, "-P", "-m", *self.command],
-                    env=os.environ | {lifeline.VARIABLE: str(theirs.fileno())},
+                    env=DEFAULT_ENVIRONMENT | os.environ | {lifeline.VARIABLE: str(theirs.fileno())},
                     pass_fds=[theirs.fileno(), *self.descriptors],
                     stdin=subprocess.DEVNULL,
                     process_group=0,

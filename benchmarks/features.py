@@ -80,7 +80,7 @@ def _time_upkeep(server: Server, work: Path, scratch: Path) -> None:
 
 def run(suite: Path, work: Path) -> None:
     heading("Features, with real recordings")
-    hour_seconds = analysis_seconds(Desk("neural", suite / "speakers"), work / "hour.mp4")
+    hour_seconds = analysis_seconds(Desk("neural", suite / "speakers"), work / "hour.mp4", 3)
     with tempfile.TemporaryDirectory() as folder:
         scratch, models = Path(folder), get_settings().models or ""
         _time_first_page(Server(data=scratch / "empty", models=models))
