@@ -5,6 +5,7 @@ from sqlalchemy import update
 from standardwebhooks.webhooks import Webhook
 
 from app.alerts.jobs import RETRY_SECONDS
+from app.alerts.messages import Appearance
 from app.database import now, transaction
 from app.demo import SUITE
 from app.jobs import Job
@@ -141,6 +142,29 @@ def test_people_get_one_message_a_show_in_which_names_stay_text(client, hook, ru
     assert message.get_content_type() == "text/plain" and AWKWARD_NAME in message.get_content()
     said = chat.json["title"] + chat.json["message"]
     assert "Zé" in said and not any(markup in said for markup in ("<b>", "@everyone", "[a](b)"))
+
+
+@pytest.mark.parametrize(("date_only", "when"), [(False, "2 Mar 2026, 00:00 UTC"), (True, "2 Mar 2026")])
+def test_a_summary_claims_no_more_than_is_known(configure, date_only, when):
+    configure(time_zone="UTC")
+    appearance = Appearance(
+        speaker={"id": 1, "name": "Ana"},
+        show={
+            "id": 1,
+            "title": "News",
+            "channel": None,
+            "aired_at": "2026-03-02T00:00Z",
+            "date_only": date_only,
+        },
+        segments=[{"start": 0, "end": 5, "confidence": 0.999, "status": "named", "url": ""}],
+        start=0,
+        end=5,
+        seconds=5,
+        url="",
+    )
+    assert (
+        appearance.summary == f"{when} · 5 s in 1 segment · recognised automatically, lowest confidence >99%"
+    )
 
 
 def test_only_an_administrator_sets_destinations_and_their_passwords_never_return(client, client_as, hook):
