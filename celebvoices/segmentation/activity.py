@@ -14,6 +14,7 @@ from itertools import count, permutations
 import numpy as np
 
 from celebvoices.arrays import FRAME_SAMPLES, Floats, Span, spans_of
+from celebvoices.errors import NetworkMissing
 from celebvoices.features.spectrum import levelled
 from celebvoices.inference import Graph, Runner
 from celebvoices.networks import SEGMENTATION, fetch
@@ -44,14 +45,19 @@ class Listener:
     def __init__(self, engine: EngineName, options: EngineOptions) -> None:
         if engine == "classic":  # It has time to spare, and hears as its background model was trained.
             options = replace(options, precision="f32")
+        path = fetch(SEGMENTATION, options.models)
 
         def rewrite(graph: Graph) -> Graph:
-            self._bands = first_layer(graph)
-            return later_layers(quantised(graph) if wants_int8(options) else graph)
+            try:
+                self._bands = first_layer(graph)
+                return later_layers(quantised(graph) if wants_int8(options) else graph)
+            except (LookupError, AttributeError, ValueError) as error:
+                raise NetworkMissing(
+                    f"{path} does not have the segmentation network's layers. "
+                    "Remove it, and run `celebvoices models fetch`."
+                ) from error
 
-        self._run = Runner(
-            fetch(SEGMENTATION, options.models), (BATCH, 1, WINDOW * FRAME_SAMPLES), options, rewrite
-        )
+        self._run = Runner(path, (BATCH, 1, WINDOW * FRAME_SAMPLES), options, rewrite)
 
     def __call__(self, windows: list[Floats]) -> Floats:
         """Each of three speakers' chance of talking; shape (windows, 1000, 3). At most BATCH windows."""

@@ -6,6 +6,7 @@ rate, and the phases are added up while still spectra. Two real filters share ea
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from scipy import fft
 
 from celebvoices.arrays import Floats
 
@@ -21,14 +22,12 @@ class Bands:
         """`filters` has shape (bands, taps). They hear `gain` x the standardised signal + `offset`."""
         self._gain, self._offset, self._taps = gain, offset, filters.shape[1]
         phases = np.pad(filters, ((0, 0), (0, -self._taps % STRIDE))).reshape(len(filters), -1, STRIDE)
-        pairs = np.fft.ifft(phases[0::2] + 1j * phases[1::2], BLOCK, axis=1)
+        pairs = fft.ifft(phases[0::2] + 1j * phases[1::2], BLOCK, axis=1)
         self._spectra = np.ascontiguousarray(pairs.transpose(1, 2, 0), np.complex64)
         self._valid = (BLOCK - phases.shape[1] + 1) // POOL * POOL
 
     def __call__(self, signal: Floats) -> Floats:
         """Each band's peak over every three steps; shape (steps / 3, bands)."""
-        from scipy import fft  # slow to import
-
         steps = (len(signal) - self._taps) // STRIDE + 1
         padded = np.zeros(len(signal) + BLOCK * STRIDE, np.float32)
         scale = self._gain / float(signal.var() + VARIANCE_FLOOR) ** 0.5

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from celebvoices.engine import Engine
-from celebvoices.errors import NotEnoughSpeech
+from celebvoices.errors import NetworkMissing, NotEnoughSpeech
 from celebvoices.features.spectrum import levelled
-from celebvoices.inference import Runner
+from celebvoices.inference import Runner, ov
 from celebvoices.matching import Gallery, Matcher, SampleCheck
 from celebvoices.media.decode import Audio
 from celebvoices.networks import SEGMENTATION, fetch
@@ -77,6 +77,16 @@ def test_filtering_by_fft_gives_the_unedited_networks_answer(speech):
     whole = Runner(path, (1, 1, len(window)), options, lambda graph: graph)
     expected = np.exp(whole(levelled(window)[None, None])[:, STEP_OF_FRAME]) @ SPEAKERS_OF_CLASS
     assert Listener("neural", options)([window]) == pytest.approx(expected, abs=1e-3)
+
+
+def test_another_network_in_place_of_the_segmentation_network_is_refused(monkeypatch):
+    def other_graph(path, shape):
+        signal = ov.opset13.parameter(list(shape), np.float32)
+        return ov.Model([ov.opset13.result(ov.opset13.relu(signal))], [signal])
+
+    monkeypatch.setattr("celebvoices.inference.read_graph", other_graph)
+    with pytest.raises(NetworkMissing, match=r"\.onnx does not have the segmentation network's layers"):
+        Listener("neural", EngineOptions())
 
 
 @pytest.mark.parametrize("samples", [0, 100, 200_000])
