@@ -14,7 +14,7 @@ SECONDS = 240
 WHOLE_FROM = 20
 SHORTFALLS = {
     "telephone.wav": "at 8 kHz, a turn of under 3 s is suggested and not named",
-    "jump-forward.ts": "one change of speaker falls a second later",
+    "jump-forward.ts": "one change of speaker falls 1.7 s later",
 }
 
 PLAY = """async ([url, start]) => {
