@@ -49,10 +49,9 @@ def local(context: Context, moment: datetime) -> datetime:
     return moment.astimezone(context["zone"])
 
 
-def written(when: date, date_only: bool = False) -> str:
-    """4 Jan 2027, with the time of day if there is one and it is known."""
-    timed = isinstance(when, datetime) and not date_only
-    return f"{when.day} {when:%b %Y, %H:%M}" if timed else f"{when.day} {when:%b %Y}"
+def written(when: date, date_only: bool) -> str:
+    """4 Jan 2027, 14:05; or the day alone."""
+    return f"{when.day} {when:%b %Y}" if date_only else f"{when.day} {when:%b %Y, %H:%M}"
 
 
 @pass_context

@@ -21,8 +21,8 @@ def create_link(session: Session, user: User) -> str:
 
 def _open_session(session: Session, user: User, how: str) -> str:
     session.execute(delete(Credential).where(Credential.expires_at < now()))
-    _, secret = credentials.issue(session, user, "session")
-    session.info["actor"] = credentials.find_actor(session, "session", secret)
+    credential, secret = credentials.issue(session, user, "session")
+    session.info["actor"] = Actor(user.id, user.name, user.role, user.time_zone, credential.id)
     audit(session, "user.sign_in", user.id, how)
     return secret
 

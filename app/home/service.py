@@ -3,25 +3,24 @@ from time import monotonic
 from typing import Annotated
 
 from fastapi import Depends
-from sqlalchemy import exists, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.dependencies import SessionDep
 from app.jobs.sweeper import live_workers
-from app.matching.state import MatchingState, matching_state
+from app.matching.state import ENROLLING, MatchingState, matching_state
 from app.matching.upgrade import outdated_shows
 from app.paging import Paging
 from app.segments.models import Segment
 from app.segments.schemas import SegmentFilter
 from app.segments.service import list_segments
 from app.shows.models import Show
-from app.speakers.models import Sample
 
 # The worker that starts with the service takes a moment to report, and is not missing until then.
 _WORKER_EXPECTED_AT = monotonic() + 30
 _SHOWS = select(func.count()).select_from(Show)
 _WORK = select(
-    exists().where(Sample.status == "queued"),
+    ENROLLING,
     _SHOWS.scalar_subquery(),
     _SHOWS.where(Show.status == "failed").scalar_subquery(),
     _SHOWS.where(Show.status.in_(["queued", "analysing"])).scalar_subquery(),

@@ -133,10 +133,11 @@ class MatchingState:
     error: str | None
 
 
+ENROLLING = exists().where(Sample.status == "queued")
 _MATCHING = (Job.kind == "match") & (Job.subject_id == 0)
 _WORK_LEFT = select(
     select(func.max(Job.progress)).where(_MATCHING, Job.status.in_(ACTIVE)).scalar_subquery(),
-    exists().where(Sample.status == "queued"),
+    ENROLLING,
     exists().select_from(GalleryChange) | exists().where(Show.needs_matching),
 )
 

@@ -22,7 +22,7 @@ def telephone(signal: Floats) -> Floats:
 
 @lru_cache(maxsize=16)
 def _telephone_gains(size: int) -> tuple[Floats, Floats]:
-    hz = rfftfreq(size, 1 / SAMPLE_RATE) + 1
+    hz = _frequencies(size) + 1
     band = 1 / np.sqrt((1 + (300 / hz) ** 8) * (1 + (hz / 3400) ** 24))
     return band.astype(np.float32), (hz < 3900).astype(np.float32)
 
@@ -52,7 +52,7 @@ def microphone(signal: Floats, random: np.random.Generator) -> Floats:
 
 def noisy(signal: Floats, random: np.random.Generator) -> Floats:
     """Coloured noise, 8 to 22 dB under the speech."""
-    tilt = (_frequencies(signal) + 100) ** -random.uniform(0.3, 1.2)
+    tilt = (_frequencies(_size(signal)) + 100) ** -random.uniform(0.3, 1.2)
     noise = _filtered(random.standard_normal(len(signal)), tilt * _colour(signal, random, spread_db=6))
     return _mixed(signal, noise, random.uniform(8, 22))
 
@@ -83,15 +83,15 @@ def _mixed(signal: Floats, bed: Floats, under_db: float) -> Floats:
 def _colour(signal: Floats, random: np.random.Generator, spread_db: float) -> Floats:
     knots = np.linspace(0, np.sqrt(SAMPLE_RATE / 2), 9)
     gains = 10 ** (random.normal(0, spread_db, len(knots)) / 20)
-    return np.asarray(np.interp(np.sqrt(_frequencies(signal)), knots, gains))
+    return np.asarray(np.interp(np.sqrt(_frequencies(_size(signal))), knots, gains))
 
 
 def _size(signal: Floats) -> int:
     return int(next_fast_len(len(signal) + SAMPLE_RATE, real=True))
 
 
-def _frequencies(signal: Floats) -> Floats:
-    return np.asarray(rfftfreq(_size(signal), 1 / SAMPLE_RATE))
+def _frequencies(size: int) -> Floats:
+    return np.asarray(rfftfreq(size, 1 / SAMPLE_RATE))
 
 
 def _filtered(signal: Floats, gains: np.ndarray) -> Floats:
