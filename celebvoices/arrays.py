@@ -10,10 +10,10 @@ FRAME_MS = 10
 FRAME_SAMPLES = SAMPLE_RATE * FRAME_MS // 1000
 FRAMES_PER_SECOND = 1000 // FRAME_MS
 
-Floats = NDArray[np.floating[Any]]
-Integers = NDArray[np.integer[Any]]
-Mask = NDArray[np.bool_]
-Span = tuple[int, int]
+type Floats = NDArray[np.floating[Any]]
+type Integers = NDArray[np.integer[Any]]
+type Mask = NDArray[np.bool_]
+type Span = tuple[int, int]
 """A half-open stretch of frames."""
 
 

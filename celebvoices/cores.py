@@ -3,13 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-Spread = Callable[..., Iterator[Any]]
+type Spread = Callable[..., Iterator[Any]]
 """`Cores.map`, or the built-in `map` for one core."""
 
 
@@ -19,7 +17,7 @@ class Cores:
         self._pool = ThreadPoolExecutor(count, "engine")
         self._ahead = 3 * count
 
-    def map(self, task: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    def map[Item, Result](self, task: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Results in order. Only a few tasks wait at a time, so memory stays flat and callers take turns."""
         waiting: deque[Future[Result]] = deque()
         try:

@@ -11,7 +11,7 @@ from celebvoices.calibration import FLOOR, crowding
 from celebvoices.options import EngineOptions
 
 Status = Literal["named", "suggested", "unknown"]
-Rejections = Mapping[int, Collection[int]]
+type Rejections = Mapping[int, Collection[int]]
 """For a segment's index, the ids of speakers that it is known not to be."""
 
 MOST_CONFIDENCE = 0.999

@@ -23,7 +23,7 @@ from celebvoices.segmentation.clustering import Likeness
 from celebvoices.segmentation.diarization import find_tracks, find_turns, heard_seconds
 from celebvoices.segmentation.turns import Turn
 
-Progress = Callable[[float], None]
+type Progress = Callable[[float], None]
 """Told how much work is done, in seconds of the audio. It may raise to stop the analysis."""
 
 LIKENESS = {"classic": Likeness(3.0, 0.4, 0.68), "neural": Likeness(1.5, 0.5, 0.68)}

@@ -23,7 +23,7 @@ import openvino.passes  # noqa: E402
 
 __all__ = ["Graph", "Runner", "ov", "read_graph"]
 
-Graph = Any
+type Graph = Any
 """An `openvino.Model`."""
 
 
@@ -65,7 +65,7 @@ class Runner:
             kept = _cache_file(core, path, options, (shape, recipe, config))
             try:
                 self._compiled = core.import_model(kept.read_bytes(), options.device, config)
-            except (OSError, RuntimeError):
+            except OSError, RuntimeError:
                 self._compiled = compile_graph()
                 with suppress(OSError), replacing(kept) as blob:
                     blob.write_bytes(self._compiled.export_model().getbuffer())

@@ -5,10 +5,12 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+lazy from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
 from celebvoices.errors import NetworkMissing
 from celebvoices.options import EngineChoice, EngineName
 
-os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # the hub's client reads it as it loads, so its import is lazy
 
 HUB_TIMEOUT_SECONDS = 10
 
@@ -51,7 +53,6 @@ def find(network: Network, folder: Path | None) -> Path | None:
     for path in (folder / name for name in names) if folder else ():
         if path.is_file():
             return path
-    from huggingface_hub import try_to_load_from_cache
 
     cached = try_to_load_from_cache(network.repository, network.hub_path, revision=network.revision)
     return Path(cached) if isinstance(cached, str) and digest(Path(cached)) == network.sha256 else None
@@ -61,7 +62,6 @@ def fetch(network: Network, folder: Path | None) -> Path:
     """As `find`, but downloads what is missing, with a progress bar, and verifies it."""
     if found := find(network, folder):
         return found
-    from huggingface_hub import hf_hub_download
 
     try:
         path = Path(

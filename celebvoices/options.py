@@ -31,5 +31,4 @@ class EngineOptions:
 
     @property
     def cores(self) -> int:
-        allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        return self.threads or allowed or 1
+        return self.threads or os.process_cpu_count() or 1

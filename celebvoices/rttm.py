@@ -8,7 +8,7 @@ from celebvoices.decision import Match
 from celebvoices.description import Segment
 from celebvoices.errors import CelebvoicesError
 
-LabelledTurn = tuple[int, int, str]
+type LabelledTurn = tuple[int, int, str]
 """Start and end in milliseconds, and a label."""
 
 

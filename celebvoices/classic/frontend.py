@@ -14,7 +14,7 @@ from celebvoices.features.degrade import poor_copies, stretched
 from celebvoices.features.plp import ORDER, plp, with_deltas
 from celebvoices.features.spectrum import levelled
 
-Read = Callable[[list[Span]], Floats]
+type Read = Callable[[list[Span]], Floats]
 
 NORMALISED_FRAMES = 20 * FRAMES_PER_SECOND
 """Longer speech is normalised in parts of about this length."""

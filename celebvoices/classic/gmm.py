@@ -23,7 +23,7 @@ class Statistics:
     sums: Floats
     """Those frames' summed distance from its mean, in deviations; shape (..., mixtures, features)."""
 
-    def __add__(self, other: "Statistics") -> "Statistics":
+    def __add__(self, other: Statistics) -> Statistics:
         return Statistics(self.counts + other.counts, self.sums + other.sums)
 
 

@@ -16,7 +16,7 @@ MIN_COUNT = 0.1
 LEVELS = np.column_stack(np.divmod(np.arange(256), 16)).astype(np.float32) - 7.5
 """The two numbers that a byte stands for."""
 
-Rows = NDArray[np.void]
+type Rows = NDArray[np.void]
 
 
 def pack(stats: Statistics) -> Rows:
@@ -55,5 +55,5 @@ class Packed:
         return {name: np.concatenate([np.zeros(0, ROW), *self.items]), f"{name}_ends": ends}
 
     @classmethod
-    def read(cls, arrays: Mapping[str, Any], name: str) -> "Packed":
+    def read(cls, arrays: Mapping[str, Any], name: str) -> Packed:
         return cls(np.split(arrays[name], arrays[f"{name}_ends"])[:-1])

@@ -85,7 +85,7 @@ class Classifiers:
             own, cohort = views @ points.T, views @ impostors.T
             raw = own[0], cohort[1] @ svms[:-1] + own[1] * svms[-1]
             cohorts = cohort[0], cohort[1] @ background.impostor_svms
-            return np.stack(list(map(zt_norm, raw, norms, cohorts, background.impostor_norms)))
+            return np.stack(list(map(zt_norm, raw, norms, cohorts, background.impostor_norms, strict=True)))
 
         for block, own in self._in_blocks(normed, segments):
             scores[:, block] = own

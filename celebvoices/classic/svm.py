@@ -1,6 +1,7 @@
 """One linear SVM for each speaker, on a kernel that all of them share."""
 
 import numpy as np
+lazy from scipy.optimize import nnls
 
 from celebvoices.arrays import Floats
 
@@ -13,8 +14,6 @@ def svm_weights(kernel: Floats, positive: int) -> Floats:
     Supervectors are always separable, and the bias is lost in Z-norm. The plane's normal runs from the
     nearest point of the others' convex hull, which non-negative least squares finds exactly.
     """
-    from scipy.optimize import nnls
-
     others = np.delete(np.arange(len(kernel)), positive)
     kernel = kernel.astype(np.float64)
     toward = kernel[others, positive]

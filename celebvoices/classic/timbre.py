@@ -6,6 +6,7 @@ It keeps the long-term spectrum that the classifiers normalise away: within one 
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.linalg import eigh
 
 from celebvoices.arrays import Floats, Integers, sum_by, unit
 from celebvoices.classic.gmm import Gmm, adapt_means
@@ -31,10 +32,8 @@ class Timbre:
         return unit((sketch(self.gmm, frames) - self.centre) @ self.projection)
 
     @classmethod
-    def fit(cls, gmm: Gmm, sketches: Floats, speakers: Integers) -> "Timbre":
+    def fit(cls, gmm: Gmm, sketches: Floats, speakers: Integers) -> Timbre:
         """Linear discriminant analysis: the directions in which speakers differ and each stays put."""
-        from scipy.linalg import eigh
-
         centre = sketches.mean(axis=0)
         means = sum_by(speakers, sketches) / np.maximum(np.bincount(speakers), 1)[:, None].astype(np.float32)
         within, between = (

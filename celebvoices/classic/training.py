@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+lazy from sklearn.linear_model import RidgeClassifier
 
 from celebvoices.arrays import FRAMES_PER_SECOND, Floats, unit
 from celebvoices.classic import gmm, timbre
@@ -27,7 +28,7 @@ PAIR_FRAMES = 15 * FRAMES_PER_SECOND
 PROBE_FRAMES = 8 * FRAMES_PER_SECOND
 SKETCH_FRAMES = 2 * FRAMES_PER_SECOND
 
-Progress = Callable[[str, float], None]
+type Progress = Callable[[str, float], None]
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Talker:
     gender: str | None
 
     @classmethod
-    def hear(cls, speech: Floats, gender: str | None, seed: int) -> "Talker":
+    def hear(cls, speech: Floats, gender: str | None, seed: int) -> Talker:
         phoned, elsewhere = degrade.poor_copies(speech, seed)
         return cls((voiced_frames(speech), voiced_frames(phoned), voiced_frames(elsewhere)), gender)
 
@@ -101,8 +102,6 @@ def _cohorts(talkers: Sequence[Talker]) -> tuple[list[Talker], list[Talker]]:
 
 
 def _female(space: Space, copies: Floats, genders: list[str | None]) -> Floats:
-    from sklearn.linear_model import RidgeClassifier
-
     labelled = [index for index, gender in enumerate(genders) if gender]
     points = unit(space.compensated(copies[labelled].reshape(-1, copies.shape[-1])))
     model = RidgeClassifier(alpha=3, class_weight="balanced", solver="cholesky")

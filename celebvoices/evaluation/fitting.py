@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+lazy from sklearn.linear_model import LogisticRegression
 
 from celebvoices.arrays import Floats, Mask
 from celebvoices.calibration import Calibration
@@ -22,8 +23,6 @@ class ShowTrials:
 
 def fit(shows: Sequence[ShowTrials], without_fold: int | None = None) -> Calibration:
     """Logistic regression on pairs of segment and speaker. A fold's speakers are on neither side."""
-    from sklearn.linear_model import LogisticRegression
-
     inputs, targets = [], []
     for show in shows:
         held = _folds(show) == without_fold
@@ -32,7 +31,7 @@ def fit(shows: Sequence[ShowTrials], without_fold: int | None = None) -> Calibra
         targets.append(show.targets[kept])
     pairs, truth = np.vstack(inputs), np.concatenate(targets)
     likely = pairs[:, 0] > np.quantile(pairs[:, 0], 1 - FITTED_SHARE)
-    model = LogisticRegression(C=1000, max_iter=2000, tol=1e-8).fit(pairs[likely], truth[likely])
+    model = LogisticRegression(alpha=1e-3, max_iter=2000, tol=1e-8).fit(pairs[likely], truth[likely])
     return Calibration(
         [round(float(weight), 2) for weight in model.coef_[0]], round(float(model.intercept_[0]), 2)
     )

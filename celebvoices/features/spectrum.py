@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+lazy from scipy.fft import rfft  # several times faster than NumPy's in single precision
 
 from celebvoices.arrays import FRAME_SAMPLES, SAMPLE_RATE, Floats
 
@@ -22,8 +23,6 @@ def frames_of(signal: Floats, width: int) -> Floats:
 
 def power_spectra(frames: Floats, window: Floats) -> Floats:
     """Shape (frames, 257)."""
-    from scipy.fft import rfft  # several times faster than NumPy's in single precision, but slow to import
-
     padded = np.zeros((len(frames), FFT_SIZE), np.float32)
     np.multiply(frames, window, out=padded[:, : len(window)])
     spectra = rfft(padded, overwrite_x=True)

@@ -14,7 +14,7 @@ from celebvoices.media.probe import Track, probe
 from celebvoices.media.process import Node, Progress, command, started
 from celebvoices.media.tracks import live_tracks
 
-Block = NDArray[np.float32]
+type Block = NDArray[np.float32]
 
 SAMPLE_RATE = 16_000
 BLOCK_SECONDS = 10

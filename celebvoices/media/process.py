@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from errno import ENOSPC
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 import ffmpeg
 
 from celebvoices.errors import CelebvoicesError, MediaError
 
-Node: TypeAlias = Any  # a stream or an output of ffmpeg-python, which has no types
-Progress: TypeAlias = Callable[[float], object]  # takes the seconds done; may raise to cancel
+type Node = Any  # a stream or an output of ffmpeg-python, which has no types
+type Progress = Callable[[float], object]  # takes the seconds done; may raise to cancel
 
 STALL_SECONDS = 120
 

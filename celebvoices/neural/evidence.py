@@ -14,7 +14,7 @@ from celebvoices.calibration import CALIBRATIONS, FLOOR, shortness
 from celebvoices.description import VOICEPRINT_SIZE, Description
 from celebvoices.speakers import Gallery
 
-Evidence = NDArray[np.int8]
+type Evidence = NDArray[np.int8]
 EVIDENCE_WIDTH = VOICEPRINT_SIZE + 2
 SCALE, STEPS_A_SECOND = 360, 20
 SAME_VOICE = 0.62

@@ -54,7 +54,7 @@ def quantised(graph: Graph, ranges: Floats) -> Graph:
         if not known.any():
             continue
         if (source := node.input_value(0)) not in rounded:
-            rounded[source] = rounded_input(source, 0, ranges[known, -1].max())
+            rounded[source] = rounded_input(source, 0, float(ranges[known, -1].max()))
         node.input(0).replace_source_output(rounded[source])
         peaks = abs(weights).max(axis=tuple(range(1, weights.ndim)), keepdims=True)
         node.input(1).replace_source_output(rounded_weights(weights, peaks))
