@@ -6,7 +6,7 @@ Unless a route is marked, reading needs a viewer and writing an editor. Marks go
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from re import Pattern
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from fastapi import Request
@@ -21,14 +21,13 @@ from app.error_responses import error_response
 from app.errors import AppError, Forbidden, Invalid, NotSignedIn, TooLarge
 from app.settings import get_settings
 
-Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 Access = Role | Literal["public"]
 READS = ("GET", "HEAD", "OPTIONS")
 MAX_BODY_BYTES = 25 * 2**20
 MAX_PUBLIC_BODY_BYTES = 2**16
 
 
-def _mark(**marks: object) -> Callable[[Endpoint], Endpoint]:
+def _mark[Endpoint: Callable[..., Any]](**marks: object) -> Callable[[Endpoint], Endpoint]:
     def mark(endpoint: Endpoint) -> Endpoint:
         vars(endpoint).update(marks)
         return endpoint

@@ -34,6 +34,8 @@ from sqlalchemy import (
 from sqlalchemy.exc import DisconnectionError
 from sqlalchemy.orm import DeclarativeBase, Session, SessionTransaction
 from sqlalchemy.pool import ConnectionPoolEntry
+lazy from psycopg.abc import Buffer
+lazy from psycopg.adapt import Loader
 
 from app.settings import get_settings
 
@@ -100,9 +102,6 @@ def _begin_writing(connection: Connection, *_: object) -> None:
 
 
 def _prepare_postgresql(connection: Any, record: object) -> None:
-    from psycopg.abc import Buffer
-    from psycopg.adapt import Loader
-
     class Number(Loader):
         """Sums of integers come back as integers, as they do from SQLite."""
 

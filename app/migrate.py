@@ -1,23 +1,19 @@
 """Brings the database up to this release. Migrations are numbered in sequence."""
 
-from typing import TYPE_CHECKING
-
 from sqlalchemy import Engine, inspect
+lazy from alembic import command
+lazy from alembic.config import Config
+lazy from filelock import FileLock
 
 from app.database import get_database
 from app.discovery import resource_folder
 from app.errors import Conflict
 from app.settings import get_settings
 
-if TYPE_CHECKING:
-    from alembic.config import Config
-
 MIGRATIONS = resource_folder("migrations")
 
 
-def alembic_config(database: Engine) -> "Config":
-    from alembic.config import Config
-
+def alembic_config(database: Engine) -> Config:
     config = Config(attributes={"database": database})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     return config
@@ -36,14 +32,10 @@ def _revision(database: Engine) -> int:
 
 def migrate(database: Engine | None = None) -> None:
     """Safe to call from several processes at once: the first migrates, the others find it done."""
-    from filelock import FileLock
-
     database = database or get_database()
     with FileLock(get_settings().folder("tmp") / "migrate.lock"):
         revision = _revision(database)
         if revision > latest_revision():
             raise Conflict("This archive was written by a later release. Install that one.")
         if revision < latest_revision():
-            from alembic import command
-
             command.upgrade(alembic_config(database), "head")

@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
@@ -14,18 +14,16 @@ from starlette.datastructures import URL
 
 from app.errors import Invalid
 
-T = TypeVar("T")
-U = TypeVar("U")
 PAGE_SIZE = 100
 
 
-class Page(BaseModel, Generic[T]):
+class Page[T](BaseModel):
     model_config = ConfigDict(arbitrary_types_allowed=True)
 
     items: list[T]
     next: str | None = Field(description="The root-relative URL of the next page; null on the last.")
 
-    def map(self, convert: Callable[[T], U]) -> "Page[U]":
+    def map[U](self, convert: Callable[[T], U]) -> Page[U]:
         return Page(items=[convert(item) for item in self.items], next=self.next)
 
 

@@ -2,8 +2,8 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import Self, TypeVar
+from itertools import batched
+from typing import Self
 
 from sqlalchemy import ColumnElement, and_, true
 from sqlalchemy.orm import InstrumentedAttribute, Session
@@ -11,9 +11,6 @@ from sqlalchemy.orm import InstrumentedAttribute, Session
 from app.database import Base
 from app.errors import NotFound
 from app.schemas import Schema
-
-T = TypeVar("T")
-Record = TypeVar("Record", bound=Base)
 
 # Letters whose stroke or ligature Unicode does not take apart, and the apostrophes that keyboards vary in.
 _PLAIN = str.maketrans(
@@ -29,17 +26,15 @@ class View(Schema):
         return cls.model_validate(own | derived)
 
 
-def fetch(session: Session, kind: type[Record], record_id: int) -> Record:
+def fetch[Record: Base](session: Session, kind: type[Record], record_id: int) -> Record:
     if record := session.get(kind, record_id):
         return record
     raise NotFound(f"There is no {kind.__name__.lower()} {record_id}. It may have been deleted.")
 
 
-def batches(items: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
+def batches[T](items: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
     """Lists that are short enough for an IN clause."""
-    rest = iter(items)
-    while batch := list(islice(rest, size)):
-        yield batch
+    return map(list, batched(items, size, strict=False))
 
 
 def fold(text: str) -> str:

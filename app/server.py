@@ -4,26 +4,22 @@ import gc
 import socket
 import sys
 
+lazy import uvicorn
+
 from app import lifeline
+lazy from app.database import get_database, map_into_memory
+lazy from app.migrate import migrate
+lazy from app.turnstile import Turnstile
+lazy from app.web import create_app
 
 
 def main() -> None:
     lifeline.attach()
-    # Imports make many objects and no garbage; collecting among them only slows the start and each request.
+    # The lazy imports make many objects and no garbage; collecting among them slows the start and requests.
     gc.disable()
-    import uvicorn
-
-    from app.database import get_database, map_into_memory
-    from app.migrate import migrate
-    from app.turnstile import Turnstile
-    from app.web import create_app
-
     application = create_app()
     map_into_memory(get_database())
     migrate()
-    gc.freeze()
-    gc.set_threshold(20_000)  # Most of a request's objects are then gone before a collection meets them.
-    gc.enable()
     # No access log: the addresses of sign-in links, share links and feeds are secrets.
     config = uvicorn.Config(
         Turnstile(application),
@@ -33,6 +29,9 @@ def main() -> None:
         ws="none",
         timeout_graceful_shutdown=2,
     )
+    gc.freeze()
+    gc.set_threshold(20_000)  # Most of a request's objects are then gone before a collection meets them.
+    gc.enable()
     uvicorn.Server(config).run([socket.socket(fileno=int(sys.argv[1]))])
 
 

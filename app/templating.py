@@ -26,7 +26,7 @@ def time_zone(request: Request) -> ZoneInfo:
     name = (user and user.time_zone) or unquote(request.cookies.get(ZONE_COOKIE, ""))
     try:
         return _ZONE.validate_python(name) if name else get_settings().time_zone
-    except (ValidationError, OSError):
+    except ValidationError, OSError:
         return get_settings().time_zone
 
 

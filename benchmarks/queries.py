@@ -100,7 +100,7 @@ def timed(server: Server, client: HTTPConnection, url: str) -> float:
             "GET", url, headers={"Authorization": f"Bearer {server.token}", "Accept-Encoding": "gzip"}
         )
         (response := client.getresponse()).read()
-    except (OSError, HTTPException):
+    except OSError, HTTPException:
         client.close()
         return np.inf
     return (time.perf_counter() - start) * 1000 if response.status == 200 else np.inf

@@ -4,11 +4,10 @@ import os
 import sys
 
 from app import lifeline
+lazy from worker.tasks import serve
 
 if __name__ == "__main__":
     lifeline.attach()
     # Pages go ahead of background work. On an idle machine this costs nothing.
     os.nice(10)
-    from worker.tasks import serve
-
     serve(sys.argv[1:])

@@ -17,7 +17,7 @@ from app.jobs.sweeper import HEARTBEAT_SECONDS, Lease, record_heartbeat, sweep_l
 from celebvoices.errors import CelebvoicesError
 
 log = logging.getLogger(__name__)
-Lanes = Mapping[Queue, threading.Lock]
+type Lanes = Mapping[Queue, threading.Lock]
 NUDGE_SECONDS = 1
 SWEEP_SECONDS = 4
 PERIODIC_QUEUE: Queue = "alerts"

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from pydantic import HttpUrl, ValidationError
+lazy import apprise
+lazy import httpx
+lazy from standardwebhooks.webhooks import Webhook
 
 from app.errors import Invalid
 
@@ -34,8 +37,6 @@ def webhook_label(url: str) -> str:
 
 
 def apprise_label(url: str) -> str:
-    import apprise
-
     service = apprise.Apprise.instantiate(url)
     if service is None:
         raise Invalid(
@@ -48,9 +49,6 @@ def apprise_label(url: str) -> str:
 
 def post_webhook(url: str, secret: str, message_id: str, body: str) -> Outcome:
     """Post as Standard Webhooks says. A redirect is not followed, and the answer's body is not read."""
-    import httpx
-    from standardwebhooks.webhooks import Webhook
-
     now = datetime.now(UTC)
     headers = {
         "content-type": "application/json",
@@ -67,8 +65,6 @@ def post_webhook(url: str, secret: str, message_id: str, body: str) -> Outcome:
 
 def send_text(url: str, subject: str, body: str) -> Outcome:
     """Send plain text, which Apprise escapes for services that read HTML or Markdown."""
-    import apprise
-
     if not url.lower().startswith("mailto"):
         # Chat services read markup in titles, which Apprise leaves alone, and summon people on "@".
         subject, body = "Celebrity Voices", body.replace("@", "@\N{ZERO WIDTH SPACE}")

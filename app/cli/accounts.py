@@ -5,24 +5,23 @@ from typing import Annotated
 import typer
 
 from app.cli.serve import Demo, choose_archive
+lazy from app.accounts import sign_in, tokens, users
+lazy from app.accounts.schemas import NewToken
+lazy from app.database import transaction
+lazy from app.migrate import migrate
 
 commands = typer.Typer()
-tokens = typer.Typer(help="Make API tokens.", no_args_is_help=True)
-commands.add_typer(tokens, name="token")
+token_commands = typer.Typer(help="Make API tokens.", no_args_is_help=True)
+commands.add_typer(token_commands, name="token")
 
 
-@tokens.command()
+@token_commands.command()
 def create(
     name: Annotated[str, typer.Argument(help="What the token is for.")],
     role: Annotated[str, typer.Option(help="The most it may do: viewer, editor or admin.")] = "admin",
     demo: Demo = False,
 ) -> None:
     """Print a new token of the owner's, and nothing else."""
-    from app.accounts import tokens, users
-    from app.accounts.schemas import NewToken
-    from app.database import transaction
-    from app.migrate import migrate
-
     wanted = NewToken.model_validate({"name": name, "role": role})
     choose_archive(demo)
     migrate()
@@ -34,10 +33,6 @@ def create(
 @commands.command()
 def login(demo: Demo = False) -> None:
     """Print a link that signs the owner in, once."""
-    from app.accounts import sign_in, users
-    from app.database import transaction
-    from app.migrate import migrate
-
     choose_archive(demo)
     migrate()
     with transaction() as session:

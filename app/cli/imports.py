@@ -3,6 +3,8 @@ from typing import Annotated, Literal
 
 import typer
 
+lazy from app.imports.command import ImportCommand
+
 commands = typer.Typer()
 
 
@@ -37,8 +39,6 @@ def import_files(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be imported.")] = False,
 ) -> None:
     """Add a folder of shows in place, or of speakers. No original is changed or deleted."""
-    from app.imports.command import ImportCommand
-
     if folder is None and speakers is None:
         raise typer.BadParameter("Give a FOLDER of shows, or --speakers, or both.")
     command = ImportCommand(dry_run)

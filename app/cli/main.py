@@ -1,10 +1,12 @@
-"""The entry point. Command modules import what is heavy inside their functions, so that help is instant."""
+"""The entry point. Command modules import what is heavy lazily, so that help is instant."""
 
 import importlib
 import pkgutil
 import sys
 
 import typer
+lazy from pydantic import ValidationError
+lazy from sqlalchemy.exc import ArgumentError, OperationalError
 
 import app.cli
 from celebvoices.errors import CelebvoicesError
@@ -23,9 +25,6 @@ for module in pkgutil.iter_modules(app.cli.__path__):
 
 def _explain(error: Exception) -> str | None:
     """The message for a failure that the user can mend; None for a bug, which keeps its traceback."""
-    from pydantic import ValidationError
-    from sqlalchemy.exc import ArgumentError, OperationalError
-
     if isinstance(error, ValidationError):
         name = (lambda field: f"CELEBVOICES_{field.upper()}") if error.title == "Settings" else str
         return "; ".join(f"{name(''.join(map(str, e['loc'][:1])))}: {e['msg']}" for e in error.errors())

@@ -4,6 +4,12 @@ from typing import Annotated, Literal
 import typer
 
 from celebvoices.options import EngineChoice
+lazy from app.offline.evaluating import evaluate_suite
+lazy from app.offline.scanning import scan_shows
+lazy from app.offline.training import train_from
+lazy from app.settings import get_settings
+lazy from celebvoices import networks
+lazy from celebvoices.errors import NetworkMissing
 
 commands = typer.Typer()
 
@@ -22,8 +28,6 @@ def scan(
     engine: EngineOption = None,
 ) -> None:
     """Find speakers in shows, without a server."""
-    from app.offline.scanning import scan_shows
-
     if scan_shows(shows, speakers, out, engine):
         raise typer.Exit(1)
 
@@ -36,8 +40,6 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print only the overall figures.")] = False,
 ) -> None:
     """Measure each classifier on shows whose speakers are known."""
-    from app.offline.evaluating import evaluate_suite
-
     evaluate_suite(suite, engine, out, as_json)
 
 
@@ -47,8 +49,6 @@ def train_background(
     out: Annotated[Path, typer.Option(dir_okay=False, help="The model, an .npz file.")],
 ) -> None:
     """Train the UBM, the cohorts and the gender classifier."""
-    from app.offline.training import train_from
-
     train_from(folder, out)
 
 
@@ -59,10 +59,6 @@ def models(
     ] = "show",
 ) -> None:
     """Show the neural networks, or fetch them."""
-    from app.settings import get_settings
-    from celebvoices import networks
-    from celebvoices.errors import NetworkMissing
-
     folder, failed = get_settings().models, False
     typer.echo(f"Folder (CELEBVOICES_MODELS): {folder or 'none'}")
     for network in (networks.SEGMENTATION, networks.VOICE):

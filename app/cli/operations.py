@@ -5,14 +5,16 @@ from typing import Annotated
 
 import typer
 
+lazy from app.operations.backup import back_up
+lazy from app.operations.backup import restore as restore_backup
+lazy from app.operations.doctor import examine
+
 commands = typer.Typer()
 
 
 @commands.command()
 def doctor() -> None:
     """Check ffmpeg, disk, database, broker, workers, networks and files."""
-    from app.operations.doctor import examine
-
     healthy = True
     for name, verdict, text in examine():
         typer.echo(f"{verdict:8} {name}: {text}")
@@ -28,8 +30,6 @@ def backup(
     ] = True,
 ) -> None:
     """Back up the archive, even while it is being served."""
-    from app.operations.backup import back_up
-
     typer.echo(back_up(target, media))
 
 
@@ -38,7 +38,5 @@ def restore(
     source: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A file made by `backup`.")],
 ) -> None:
     """Restore a backup into an empty archive, on either kind of database."""
-    from app.operations import backup
-
-    backup.restore(source)
+    restore_backup(source)
     typer.echo("Restored. `celebvoices doctor` checks that every file is there.")

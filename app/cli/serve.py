@@ -2,23 +2,25 @@
 
 import os
 import socket
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from celebvoices.errors import CelebvoicesError
-
-if TYPE_CHECKING:
-    from app.settings import Settings
+lazy from app.demo.service import load_demo
+lazy from app.jobs.models import QUEUES
+lazy from app.jobs.workers import require_local_worker, worker_processes
+lazy from app.migrate import migrate
+lazy from app.operations import startup
+lazy from app.settings import Settings, get_settings
+lazy from app.supervisor import Child, Supervisor
 
 commands = typer.Typer()
 Demo = Annotated[bool, typer.Option("--demo", help="Use the demo, which has a data folder of its own.")]
 
 
-def override(**values: object) -> "Settings":
+def override(**values: object) -> Settings:
     """Change settings for this process and for those it starts."""
-    from app.settings import get_settings
-
     os.environ.update({f"CELEBVOICES_{name.upper()}": str(v) for name, v in values.items() if v is not None})
     get_settings.cache_clear()
     return get_settings()
@@ -47,8 +49,6 @@ def serve(
     worker: Annotated[bool, typer.Option(help="Whether to start a worker too.")] = True,
 ) -> None:
     """Serve the pages and the API, with a worker. The data is in CELEBVOICES_DATA."""
-    from app.supervisor import Child, Supervisor
-
     choose_archive(demo)
     settings = override(host=host, port=port)
     with _listen(settings.host, settings.port) as listener, Supervisor() as supervisor:
@@ -60,13 +60,8 @@ def serve(
             # One after another, so that the first page comes soonest.
             supervisor.start(web, delay_seconds=5 * number)
 
-        from app.jobs.workers import worker_processes
-        from app.operations import startup
-
         startup.announce_service()
         if demo:
-            from app.demo.service import load_demo
-
             load_demo()
         for child in worker_processes() if worker else []:
             supervisor.start(child)
@@ -84,11 +79,6 @@ def work(
     ] = False,
 ) -> None:
     """Run a worker alone. Any number may share a database, a broker and the data folder."""
-    from app.jobs.models import QUEUES
-    from app.jobs.workers import require_local_worker, worker_processes
-    from app.migrate import migrate
-    from app.supervisor import Supervisor
-
     queues = [name.strip() for names in queue or QUEUES for name in names.split(",")]
     if unknown := set(queues) - set(QUEUES):
         raise CelebvoicesError(f"There is no queue {unknown.pop()!r}. The queues are {', '.join(QUEUES)}.")

@@ -4,6 +4,12 @@ from typing import Annotated
 import typer
 
 from app.cli.serve import Demo, choose_archive
+lazy from app.database import transaction
+lazy from app.formatting import plural
+lazy from app.matching.upgrade import outdated_shows, upgrade_archive
+lazy from app.migrate import migrate
+lazy from app.settings import get_settings
+lazy from celebvoices.engine import Engine
 
 commands = typer.Typer()
 
@@ -18,13 +24,6 @@ def upgrade(
     engine: Annotated[Target, typer.Option(help="The engine to move to.")] = Target.neural, demo: Demo = False
 ) -> None:
     """Analyse the archive again with the neural engine, in the background, keeping every review."""
-    from app.database import transaction
-    from app.formatting import plural
-    from app.matching.upgrade import outdated_shows, upgrade_archive
-    from app.migrate import migrate
-    from app.settings import get_settings
-    from celebvoices.engine import Engine
-
     choose_archive(demo)
     migrate()
     # Loading it proves that the networks are there before anything is given up.

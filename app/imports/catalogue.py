@@ -61,7 +61,7 @@ def _entry(line: int, row: Row, order: DateOrder | None) -> Entry:
     if aired_at and not aired_at.tzinfo and (zone := row.get("zone")):
         try:
             aired_at = aired_at.replace(tzinfo=ZoneInfo(zone))
-        except (ZoneInfoNotFoundError, ValueError, OSError):
+        except ZoneInfoNotFoundError, ValueError, OSError:
             raise ValueError(
                 f'line {line}: "{zone}" is not a time zone. Write it like Europe/Lisbon.'
             ) from None

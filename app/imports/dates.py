@@ -41,7 +41,7 @@ def read_moment(text: str, order: DateOrder | None = None) -> datetime:
         first, second = (
             parser.parse(text, default=day, dayfirst=day_first, tzinfos=_zone) for day in _DEFAULTS
         )
-    except (parser.ParserError, OverflowError):
+    except parser.ParserError, OverflowError:
         raise ValueError("is not a date and time") from None
     if first != second:
         raise ValueError("lacks its day, month or year")

@@ -17,6 +17,7 @@ from app.jobs import Priority, Run, enqueue, handler, periodic
 from app.records import batches
 from app.settings import get_settings
 from app.shows.channels import list_channels
+lazy from app.imports.service import Recording, import_recording
 
 _BACKLOG_AGE_SECONDS = 2 * 86400
 
@@ -54,8 +55,6 @@ def watch_folder() -> None:
 
 @handler("import", queue="analysis", title="Import a watched file", retry_seconds=(60, 600))
 def import_watched_file(run: Run) -> None:
-    from app.imports.service import Recording, import_recording
-
     with transaction() as session:
         seen = session.get_one(SeenFile, run.subject_id)
         conventions = Conventions(get_settings().time_zone, list_channels(session))

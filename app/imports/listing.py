@@ -30,7 +30,7 @@ class Listing:
             zone=zone if isinstance(zone, ZoneInfo) else None,
         )
 
-    def in_zone(self, zone: ZoneInfo) -> "Listing":
+    def in_zone(self, zone: ZoneInfo) -> Listing:
         """With local time placed in its zone. Raises `Invalid` for whatever an upload would be refused."""
         try:
             details = self.details()

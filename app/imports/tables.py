@@ -11,8 +11,8 @@ import charset_normalizer
 
 from app.errors import Invalid
 
-Row = dict[str, str]
-Line = tuple[int, list[str]]
+type Row = dict[str, str]
+type Line = tuple[int, list[str]]
 
 
 @dataclass(frozen=True)

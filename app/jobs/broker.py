@@ -7,6 +7,10 @@ from contextlib import closing
 from functools import cache
 from typing import Any
 
+lazy from celery import Celery
+lazy from filelock import FileLock
+lazy from kombu.transport.sqlalchemy import Transport
+
 from app.jobs.models import QUEUES, Queue
 from app.settings import get_settings
 
@@ -26,8 +30,6 @@ def broker_url() -> str:
 
 @cache
 def celery_app(url: str) -> Any:
-    from celery import Celery
-
     celery = Celery("celebvoices", broker=url, set_as_current=False)
     celery.conf.update(
         task_ignore_result=True,
@@ -50,9 +52,6 @@ def _embedded_file(url: str) -> closing[sqlite3.Connection]:
 
 
 def _prepare_embedded(celery: Any, url: str) -> None:
-    from filelock import FileLock
-    from kombu.transport.sqlalchemy import Transport
-
     # This transport refuses the option of the same name, and its tables are not safe to create in a race.
     Transport.polling_interval = 0.2
     with FileLock(get_settings().folder("tmp") / "broker.lock"):

@@ -3,20 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING
 
 from sqlalchemy.orm import Session
 
 from app.discovery import subject_modules
 from app.jobs.models import Queue
+lazy from app.jobs.run import Run
 
-if TYPE_CHECKING:
-    from app.jobs.run import Run
-
-Work = Callable[["Run"], None]
-Chore = Callable[[], None]
-FailureHook = Callable[[Session, int, str], None]
-RequeueHook = Callable[[Session, int], None]
+type Work = Callable[[Run], None]
+type Chore = Callable[[], None]
+type FailureHook = Callable[[Session, int, str], None]
+type RequeueHook = Callable[[Session, int], None]
 
 
 @dataclass(frozen=True)

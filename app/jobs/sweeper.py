@@ -13,7 +13,7 @@ from app.jobs.runner import record_crash, worker_name
 from app.jobs.service import requeue
 
 HEARTBEAT_SECONDS = 10
-Lease = tuple[int, datetime | None]
+type Lease = tuple[int, datetime | None]
 
 
 def release_jobs(pid: int, crashed: bool) -> None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -20,9 +19,7 @@ from app.speakers.models import Speaker
 from app.storage import stored
 from celebvoices.matching import Gallery, Matcher, SpeakerModel
 from celebvoices.options import EngineName, EngineOptions
-
-if TYPE_CHECKING:
-    from celebvoices.engine import Engine
+lazy from celebvoices.engine import Engine
 
 _loading = Lock()
 matcher_for = lru_cache(maxsize=1)(Matcher)
@@ -33,13 +30,11 @@ class Outdated(Exception):
 
 
 @lru_cache(maxsize=1)
-def _engine(name: EngineName, options: EngineOptions) -> "Engine":
-    from celebvoices.engine import Engine
-
+def _engine(name: EngineName, options: EngineOptions) -> Engine:
     return Engine(name, options)
 
 
-def load_engine() -> "Engine":
+def load_engine() -> Engine:
     with _loading:
         with transaction() as session:
             name = settle_engine(session)

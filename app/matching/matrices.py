@@ -22,7 +22,7 @@ from app.storage import stored
 from celebvoices.description import VOICEPRINT_SIZE, Description
 from celebvoices.neural.evidence import EVIDENCE_WIDTH, evidence
 
-Rows = NDArray[np.int8]
+type Rows = NDArray[np.int8]
 BLOCK_ROWS = 32_768
 
 

@@ -15,6 +15,9 @@ from app.speakers.models import Sample, Speaker
 from app.storage import discard, stored
 from celebvoices.errors import ModelMismatch
 from celebvoices.options import EngineName, EngineOptions
+lazy from app.matching.sway import note_swayed_rows
+lazy from celebvoices.calibration import crowding
+lazy from celebvoices.networks import choose_engine
 
 UPGRADE = "celebvoices upgrade"
 FEW_SHOWS = 20
@@ -44,8 +47,6 @@ def engine_options(archive: Archive) -> EngineOptions:
 
 def settle_engine(session: Session) -> EngineName:
     """The archive's engine. The settings choose it only until a worker has begun to describe something."""
-    from celebvoices.networks import choose_engine
-
     archive = get_archive(session)
     if archive.engine and archive.model:
         return archive.engine
@@ -99,8 +100,6 @@ def needs_sweep(session: Session) -> bool:
 
 def note_headcount(session: Session, change: int) -> None:
     """Call before a speaker gains (1) or loses (-1) a model: at certain numbers, every confidence moves."""
-    from celebvoices.calibration import crowding
-
     enrolled = session.scalar(select(func.count(Speaker.model_file))) or 0
     if crowding(enrolled) != crowding(enrolled + change):
         note_change(session)
@@ -118,8 +117,6 @@ def erase_models(session: Session, speaker_id: int, model_file: str | None) -> N
     if not files:
         note_change(session, speaker_id)
     elif needs_sweep(session) and all(stored(name).is_file() for name in files):
-        from app.matching.sway import note_swayed_rows
-
         note_change(session, speaker_id, note_swayed_rows(files))
     else:
         note_change(session)

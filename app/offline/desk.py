@@ -4,7 +4,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 
 from rich.console import Console
-from rich.progress import Progress
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from app.imports.folders import find_speakers
 from app.settings import get_settings
@@ -20,8 +20,6 @@ console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_
 
 
 def progress_bars() -> Progress:
-    from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemainingColumn
-
     columns = (
         TextColumn("{task.description}", markup=False),
         BarColumn(),

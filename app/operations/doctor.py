@@ -11,6 +11,7 @@ from typing import Literal
 
 from sqlalchemy import select
 from sqlalchemy.exc import SQLAlchemyError
+lazy from kombu.exceptions import OperationalError
 
 from app.database import get_database, transaction
 from app.disk import require_space
@@ -25,9 +26,10 @@ from app.settings import get_settings
 from app.shows.models import Analysis, Show
 from app.speakers.models import Sample, Speaker
 from celebvoices.errors import CelebvoicesError, NetworkMissing
+lazy from celebvoices.networks import SEGMENTATION, VOICE, fetch
 
 Verdict = Literal["ok", "warning", "FAILED"]
-Findings = Iterator[tuple[Verdict, str]]
+type Findings = Iterator[tuple[Verdict, str]]
 LOW_DISK_BYTES = 5 * 10**9
 IN_FLIGHT_SECONDS = 600
 
@@ -62,8 +64,6 @@ def check_database() -> Findings:
 
 
 def check_broker() -> Findings:
-    from kombu.exceptions import OperationalError
-
     with celery_app(broker_url()).connection_for_write() as connection:
         try:
             connection.ensure_connection(max_retries=0)
@@ -83,8 +83,6 @@ def check_workers() -> Findings:
 
 
 def check_networks() -> Findings:
-    from celebvoices.networks import SEGMENTATION, VOICE, fetch
-
     settings = get_settings()
     yield "ok", f"segmentation, at {fetch(SEGMENTATION, settings.models)}"
     with transaction() as session:

@@ -6,6 +6,7 @@ from app.jobs import on_start, periodic
 from app.matching.state import engine_notice, settle_engine
 from app.settings import get_settings
 from celebvoices.errors import NetworkMissing
+lazy from celebvoices.networks import SEGMENTATION, VOICE, fetch
 
 ABANDONED_SECONDS = 3 * 24 * 3600
 
@@ -13,8 +14,6 @@ ABANDONED_SECONDS = 3 * 24 * 3600
 @on_start("analysis")
 def announce_engine() -> None:
     """Say which engine this worker runs, and what it lacks. The networks are downloaded here."""
-    from celebvoices.networks import SEGMENTATION, VOICE, fetch
-
     try:
         with transaction() as session:
             engine = settle_engine(session)

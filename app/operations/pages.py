@@ -4,6 +4,7 @@ from sqlalchemy import select
 from app.access import public
 from app.dependencies import SessionDep
 from app.templating import render
+lazy from app.operations.metrics import export_metrics
 
 router = APIRouter()
 
@@ -17,8 +18,6 @@ def health(session: SessionDep) -> dict[str, str]:
 
 @router.get("/metrics")
 def metrics(session: SessionDep) -> Response:
-    from app.operations.metrics import export_metrics
-
     return Response(export_metrics(session), media_type="text/plain; version=0.0.4")
 
 

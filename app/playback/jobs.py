@@ -9,12 +9,11 @@ from app.playback.service import JOB, copy_path
 from app.settings import get_settings
 from app.shows.models import Show
 from app.storage import stored
+lazy from celebvoices.media.encode import write_playback_copy
 
 
 @handler(JOB, queue="playback", title="Playback copy", link="/shows/{id}")
 def make_playback_copy(run: Run) -> None:
-    from celebvoices.media.encode import write_playback_copy
-
     with transaction() as session:
         show = session.get(Show, run.subject_id)
         if not (show and show.analysis and (target := copy_path(show))) or target.exists():

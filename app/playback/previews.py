@@ -14,6 +14,8 @@ from app.shows.models import Show
 from app.speakers.models import Sample
 from app.storage import stored
 from celebvoices.errors import MediaError
+lazy from celebvoices.media.encode import write_playback_copy
+lazy from celebvoices.media.pictures import save_frame
 
 
 def locate_frame(show_id: int, seconds: float) -> tuple[Path, Path, int] | None:
@@ -34,8 +36,6 @@ def locate_frame(show_id: int, seconds: float) -> tuple[Path, Path, int] | None:
 
 
 def make_frame(video: Path, target: Path, second: int) -> None:
-    from celebvoices.media.pictures import save_frame
-
     require_space()
     with suppress(MediaError):
         if not target.exists():
@@ -49,8 +49,6 @@ def sample_sound_path(sample_id: int) -> Path:
 
 def sample_sound(session: Session, sample_id: int) -> Path:
     """A sample as a browser can play it, on the clock of its `dropped` stretches."""
-    from celebvoices.media.encode import write_playback_copy
-
     sample = session.get(Sample, sample_id)
     if sample is None:
         raise NotFound(f"There is no sample {sample_id}.")

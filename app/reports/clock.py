@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 from numpy.typing import NDArray
 
-Integers = NDArray[np.int64]
+type Integers = NDArray[np.int64]
 
 QUARTER_MS = 15 * 60 * 1000
 QUARTERS_A_DAY = 96
@@ -57,7 +57,7 @@ class Bands:
     starts: tuple[int, ...]
 
     @classmethod
-    def parse(cls, text: str) -> "Bands":
+    def parse(cls, text: str) -> Bands:
         return cls(
             tuple(sorted({quarter_of_day(start) for start in re.split(r"[,;\s]+", text.strip(",; "))}))
         )

@@ -119,7 +119,7 @@ class Count:
         days, cell_days = np.unique(self.cell_day, return_inverse=True)
         members = {speaker: row for row, speaker in enumerate({spell.speaker_id for spell in self.spells}, 1)}
         table = np.full((len(members) + 1, len(days)), NO_GROUP, np.int32)
-        row_of = np.zeros(max([self.ledger.speaker.max(initial=0), *members]) + 1, np.int64)
+        row_of = np.zeros(max([int(self.ledger.speaker.max(initial=0)), *members]) + 1, np.int64)
         row_of[list(members)] = list(members.values())
         for spell, first, end in zip(
             self.spells, days.searchsorted(firsts), days.searchsorted(ends), strict=True

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from app.reports.clock import QUARTER_MS, UNDATED, epoch_ms
 
-Records = NDArray[np.void]
+type Records = NDArray[np.void]
 
 SEGMENT = np.dtype(
     [

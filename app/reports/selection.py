@@ -50,7 +50,7 @@ class Selection(BaseModel):
         return {key: value for key, value in filled.items() if value not in ("", [])}
 
     @model_validator(mode="after")
-    def check(self) -> "Selection":
+    def check(self) -> Selection:
         if self.first_day and self.last_day and self.first_day > self.last_day:
             raise ValueError(f"the period ends ({self.last_day}) before it begins ({self.first_day})")
         if self.band and not self.frozen and self.band not in self.bands.split(","):

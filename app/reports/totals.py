@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from app.paging import Page, Paging
 from app.reports.clock import UNDATED, clock_time, date_of
@@ -69,7 +70,7 @@ class Table:
         self.confirmed_ms, self.automatic_ms = int(sums.confirmed_ms.sum()), int(sums.automatic_ms.sum())
         totals = sums.confirmed_ms + sums.automatic_ms
         self.total_ms, self.longest_ms = int(totals.sum()), int(totals.max(initial=0))
-        ranks = []
+        ranks: list[NDArray[np.number]] = []
         for dimension, keys in zip(by, sums.keys, strict=True):
             ranks += [keys] if dimension in ("day", "band") else [-np.bincount(keys, totals)[keys], keys]
         self.order = np.lexsort(ranks[::-1])

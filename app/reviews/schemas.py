@@ -43,5 +43,5 @@ class ReviewOut(View):
     prior_confidence: float
 
     @classmethod
-    def of(cls, review: Review) -> "ReviewOut":
+    def of(cls, review: Review) -> ReviewOut:
         return cls.reading(review, start=review.start_ms / 1000, end=review.end_ms / 1000)

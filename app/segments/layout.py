@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from app.reviews.models import Review
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 SHORTEST_REMAINDER_MS = 500
 
 

@@ -32,7 +32,7 @@ class AirFilter(Schema):
     zone: Annotated[ZoneInfo | None, Blank] = Field(default=None, description="Whose days. Default: yours.")
 
     @model_validator(mode="after")
-    def _in_order(self) -> "AirFilter":
+    def _in_order(self) -> AirFilter:
         if self.first_day and self.last_day and self.first_day > self.last_day:
             raise ValueError(f"the period ends ({self.last_day}) before it begins ({self.first_day})")
         return self
@@ -89,7 +89,7 @@ class SegmentOut(View):
     media_url: str
 
     @classmethod
-    def of(cls, segment: Segment) -> "SegmentOut":
+    def of(cls, segment: Segment) -> SegmentOut:
         start, end = segment.start_ms / 1000, segment.end_ms / 1000
         return cls.reading(
             segment,

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
@@ -14,9 +14,7 @@ from app.segments.layout import Piece, lay_out, overlap_ms
 from app.segments.models import FormerSegment, Segment, SegmentStatus, Tally
 from app.segments.totals import recount
 from app.shows.models import Show
-
-if TYPE_CHECKING:
-    from celebvoices.description import Segment as Turn
+lazy from celebvoices.description import Segment as Turn
 
 
 class Decision(NamedTuple):
@@ -26,7 +24,7 @@ class Decision(NamedTuple):
     scores: dict[str, float] = {}  # noqa: RUF012
 
     @classmethod
-    def of(cls, segment: Segment) -> "Decision":
+    def of(cls, segment: Segment) -> Decision:
         return cls(segment.speaker_id, segment.status, segment.confidence, segment.scores)
 
     def apply(self, segment: Segment) -> None:
@@ -46,7 +44,7 @@ def reviews_of(session: Session, show_id: int) -> Sequence[Review]:
     return session.scalars(query.execution_options(populate_existing=True)).all()
 
 
-def pieces_of(session: Session, show_id: int, turns: Sequence["Turn"]) -> list[Piece]:
+def pieces_of(session: Session, show_id: int, turns: Sequence[Turn]) -> list[Piece]:
     return lay_out([(turn.start_ms, turn.end_ms) for turn in turns], reviews_of(session, show_id))
 
 
@@ -80,7 +78,7 @@ def _pair(pieces: Sequence[Piece], old: Sequence[Segment], same_turns: bool) -> 
 
 
 def write_show(
-    session: Session, show: Show, turns: Sequence["Turn"], decisions: Sequence[Decision] | None = None
+    session: Session, show: Show, turns: Sequence[Turn], decisions: Sequence[Decision] | None = None
 ) -> None:
     """Make the show's rows those of its turns and reviews, with a decision for each of `pieces_of`.
 

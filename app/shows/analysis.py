@@ -1,7 +1,6 @@
 """The analysis of a show: describe it once, match it, and publish all of that in one transaction."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -24,9 +23,7 @@ from celebvoices.description import Description
 from celebvoices.errors import CelebvoicesError, MediaError
 from celebvoices.media.decode import Audio
 from celebvoices.neural.evidence import evidence
-
-if TYPE_CHECKING:
-    from celebvoices.engine import Engine
+lazy from celebvoices.engine import Engine
 
 NO_SPEECH = "No speech was found in this show."
 DESCRIBING_SHARE = 0.97
@@ -47,7 +44,7 @@ def analyse_show(run: Run, show_id: int) -> None:
     analysis, description = _describe(run, engine, show)
     try:
         publish(run, show, analysis, description)
-    except (Stopped, CelebvoicesError):
+    except Stopped, CelebvoicesError:
         remove(analysis.file)
         raise
 
@@ -66,7 +63,7 @@ def _shared_analysis(session: Session, show: Show, model: str) -> Analysis | Non
     return None
 
 
-def _describe(run: Run, engine: "Engine", show: Show) -> tuple[Analysis, Description]:
+def _describe(run: Run, engine: Engine, show: Show) -> tuple[Analysis, Description]:
     try:
         audio = Audio(require_media(show), show.track, surveying=lambda seconds: run.progress())
         expected = audio.expected_seconds

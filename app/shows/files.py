@@ -4,7 +4,6 @@ import shutil
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
@@ -16,9 +15,8 @@ from app.matching.state import lock_archive
 from app.playback.service import folder_of
 from app.shows.models import Analysis, Show
 from app.storage import discard, stored
-
-if TYPE_CHECKING:
-    from celebvoices.description import Description
+lazy from app.matching.matrices import blank_analysis
+lazy from celebvoices.description import Description
 
 
 def require_media(show: Show) -> Path:
@@ -33,9 +31,7 @@ def require_media(show: Show) -> Path:
     return stored(show.source)
 
 
-def load_description(analysis: Analysis, statistics: bool = True) -> "Description":
-    from celebvoices.description import Description
-
+def load_description(analysis: Analysis, statistics: bool = True) -> Description:
     if not stored(analysis.file).is_file():
         raise Conflict(f"The show's description, {analysis.file}, is missing. Analyse the show again.")
     return Description.load(stored(analysis.file), statistics=statistics)
@@ -54,8 +50,6 @@ def release_media(session: Session, show: Show) -> None:
 
 def release_analysis(session: Session, analysis: Analysis | None) -> None:
     """Erase an analysis, with its voiceprints, unless a show still has it."""
-    from app.matching.matrices import blank_analysis
-
     session.flush()
     if analysis and not session.scalar(select(exists().where(Show.analysis_id == analysis.id))):
         blank_analysis(session, analysis)

@@ -8,6 +8,8 @@ from app.settings import get_settings
 from app.shows.files import expire_media
 from app.shows.models import Show
 from celebvoices.errors import CelebvoicesError
+lazy from app.matching.gallery import load_engine, load_roster
+lazy from app.shows.analysis import analyse_show
 
 
 def _mark_failed(session: Session, show_id: int, cause: str) -> None:
@@ -35,15 +37,11 @@ def _mark_queued(session: Session, show_id: int) -> None:
     on_requeue=_mark_queued,
 )
 def analyse(run: Run) -> None:
-    from app.shows.analysis import analyse_show
-
     analyse_show(run, run.subject_id)
 
 
 @on_start("analysis")
 def warm_up() -> None:
-    from app.matching.gallery import load_engine, load_roster
-
     with suppress(CelebvoicesError):  # the first job reports it
         load_engine()
         load_roster()

@@ -102,7 +102,7 @@ class ShowOut(View):
     media_url: str | None
 
     @classmethod
-    def of(cls, show: Show, progress: float, waiting_for: str | None) -> "ShowOut":
+    def of(cls, show: Show, progress: float, waiting_for: str | None) -> ShowOut:
         analysis = show.analysis
         return cls.reading(
             show,

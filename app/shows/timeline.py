@@ -11,7 +11,7 @@ from app.speakers.models import Speaker
 OWN_LANES = 6
 """How many unnamed voices get a lane each. A news show has a hundred more, which share one."""
 
-Turn = tuple[int, int, int, str, int | None]
+type Turn = tuple[int, int, int, str, int | None]
 """A segment's id, start_ms, end_ms, status and voice."""
 
 

@@ -128,6 +128,6 @@ def _build_model(run: Run, speaker_id: int, new: Mapping[int, SampleDescription]
             if model_file or speaker.model_file:
                 note_change(session, speaker.id, speaker.model_file)
             speaker.model_file, speaker.model_is_stale = model_file, False
-    except (Outdated, Stopped, ModelMismatch):
+    except Outdated, Stopped, ModelMismatch:
         remove(model_file, *new_files.values())
         raise

@@ -3,6 +3,8 @@ from sqlalchemy.orm import Session
 
 from app.jobs import Run, handler
 from app.speakers.models import Sample
+lazy from app.speakers.enrolment import enrol_sample
+lazy from app.speakers.erasure import erase_descriptions
 
 
 def _mark_failed(session: Session, sample_id: int, cause: str) -> None:
@@ -19,16 +21,12 @@ def _mark_queued(session: Session, sample_id: int) -> None:
 
 @handler("enrol", queue="samples", title="Enrol a sample", on_failure=_mark_failed, on_requeue=_mark_queued)
 def enrol(run: Run) -> None:
-    from app.speakers.enrolment import enrol_sample
-
     enrol_sample(run, run.subject_id)
 
 
 @handler("erase", queue="matching", title="Erase a deleted speaker's descriptions", retry_seconds=(5, 300))
 def erase(run: Run) -> None:
     """The payload gives, for each analysis, the positions of the speaker's segments."""
-    from app.speakers.erasure import erase_descriptions
-
     for done, (analysis_id, positions) in enumerate(run.payload.items()):
         run.progress(done / len(run.payload))
         erase_descriptions(run, int(analysis_id), positions)

@@ -32,13 +32,13 @@ class Speaker(Base):
     last_heard_at: Mapped[datetime | None]
     suggested_count: Mapped[int] = mapped_column(default=0)
 
-    samples: Mapped[list["Sample"]] = relationship(
+    samples: Mapped[list[Sample]] = relationship(
         back_populates="speaker",
         foreign_keys="Sample.speaker_id",
         order_by="Sample.id",
         cascade="all, delete",
     )
-    memberships: Mapped[list["Membership"]] = relationship(
+    memberships: Mapped[list[Membership]] = relationship(
         order_by="Membership.first_day.nulls_first()", cascade="all, delete-orphan"
     )
 

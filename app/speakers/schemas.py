@@ -34,7 +34,7 @@ class SpeakerChoice(Schema):
     speaker_id: Annotated[Id | None, Blank] = None
 
     @model_validator(mode="after")
-    def _one(self) -> "SpeakerChoice":
+    def _one(self) -> SpeakerChoice:
         if (self.name is None) == (self.speaker_id is None):
             raise ValueError("give either the name of a new speaker or the speaker_id of an enrolled one")
         return self
@@ -88,7 +88,7 @@ class SpeakerOut(View):
     created_at: datetime
 
     @classmethod
-    def of(cls, speaker: Speaker) -> "SpeakerOut":
+    def of(cls, speaker: Speaker) -> SpeakerOut:
         return cls.reading(
             speaker,
             memberships=[
@@ -118,7 +118,7 @@ class SampleOut(View):
     created_at: datetime
 
     @classmethod
-    def of(cls, sample: Sample) -> "SampleOut":
+    def of(cls, sample: Sample) -> SampleOut:
         return cls.reading(
             sample,
             speech_seconds=sample.speech_ms and sample.speech_ms / 1000,

@@ -22,7 +22,7 @@ KEPT_SECONDS = 7 * 86400
 _GONE = "This upload has expired or was cancelled. Start it again."
 
 # By upload, the hash of its first so many bytes, to spare reading the file back when it is complete.
-_hashes: dict[str, tuple[int, "hashlib._Hash"]] = {}
+_hashes: dict[str, tuple[int, hashlib._Hash]] = {}
 
 
 class Announcement(BaseModel):
@@ -41,7 +41,7 @@ class Resumable:
     announced: Announcement
 
     @classmethod
-    def begin(cls, announced: Announcement) -> "Resumable":
+    def begin(cls, announced: Announcement) -> Resumable:
         check_size(announced.size_bytes)
         require_space(announced.size_bytes)
         upload = cls(get_settings().folder("tmp", "resumable", secrets.token_hex(16)), announced)
@@ -50,7 +50,7 @@ class Resumable:
         return upload
 
     @classmethod
-    def find(cls, key: str, user_id: int) -> "Resumable":
+    def find(cls, key: str, user_id: int) -> Resumable:
         folder = get_settings().folder("tmp", "resumable") / key
         try:
             announced = Announcement.model_validate_json((folder / "announced.json").read_bytes())
@@ -121,7 +121,7 @@ class Resumable:
         _hashes.pop(self.key, None)
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def _digest(self) -> "hashlib._Hash":
+    def _digest(self) -> hashlib._Hash:
         """The hash of all that is stored, reading back only what this process has not seen."""
         hashed, digest = _hashes.pop(self.key, (0, hashlib.sha256()))
         with self.data.open("rb") as file:

@@ -5,6 +5,7 @@ from app.jobs import Run, handler, periodic
 from app.storage import discard
 from app.voices.models import VoiceSearch
 from app.voices.service import forget_old_searches
+lazy from app.voices.search import search_by_voice
 
 
 def _mark_failed(session: Session, search_id: int, cause: str) -> None:
@@ -15,8 +16,6 @@ def _mark_failed(session: Session, search_id: int, cause: str) -> None:
 
 @handler("search", queue="samples", title="Search by voice", on_failure=_mark_failed)
 def search(run: Run) -> None:
-    from app.voices.search import search_by_voice
-
     search_by_voice(run, run.subject_id)
 
 

@@ -5,6 +5,7 @@ import hashlib
 import pytest
 
 from app.demo import SUITE
+lazy from celebvoices.engine import Engine
 
 NEWS, RADIO = SUITE / "shows/evening-news.mp4", SUITE / "shows/morning-radio.opus"
 _heard = {}
@@ -82,8 +83,6 @@ def _remembering(describe):
 @pytest.fixture
 def desk(client, run_jobs, configure, monkeypatch):
     """On the classic engine, which needs nothing from ../shared."""
-    from celebvoices.engine import Engine
-
     configure(engine="classic")
     for name in ("analyse", "describe_sample"):
         monkeypatch.setattr(Engine, name, _remembering(getattr(Engine, name)))

@@ -6,6 +6,7 @@ from app.database import transaction
 from app.matching.models import GalleryChange
 from app.matching.state import lock_archive
 from app.settings import get_settings
+from app.shows import analysis
 
 
 def decisions(desk, show):
@@ -26,8 +27,6 @@ def test_a_new_speaker_is_found_without_the_media_and_ids_stay(desk):
 
 
 def test_a_speaker_enrolled_while_a_show_is_being_matched_is_found(desk, run_jobs, monkeypatch):
-    from app.shows import analysis
-
     decide, late = analysis.decide_pieces, []
 
     def with_another_worker(*arguments):
@@ -68,7 +67,7 @@ def test_the_sweep_decides_as_a_new_upload_would(neural, monkeypatch):
 def test_all_is_decided_again_when_the_number_of_speakers_moves_every_confidence(
     desk, run_jobs, session, monkeypatch
 ):
-    monkeypatch.setattr("celebvoices.calibration.crowding", lambda speakers: speakers > 1)
+    monkeypatch.setattr("app.matching.state.crowding", lambda speakers: speakers > 1)
     everywhere = select(func.count()).where(GalleryChange.speaker_id.is_(None))
     for name, expected in [("Ada", 0), ("Bruno", 1), ("Cora", 1)]:
         desk.enrol(name)
