@@ -1,8 +1,8 @@
-FROM python:3.11-slim-bookworm AS build
+FROM python:3.15-slim-bookworm AS build
 COPY . /source
 RUN python -m venv /opt/celebvoices && /opt/celebvoices/bin/pip install --no-cache-dir /source
 
-FROM python:3.11-slim-bookworm
+FROM python:3.15-slim-bookworm
 RUN apt-get update \
     && apt-get install -y --no-install-recommends ffmpeg \
     && rm -rf /var/lib/apt/lists/* \

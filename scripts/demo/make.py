@@ -15,8 +15,8 @@ from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from piper import PiperVoice
 
-Sound = NDArray[np.float32]
-Turn = tuple[str, float, float]
+type Sound = NDArray[np.float32]
+type Turn = tuple[str, float, float]
 
 RATE = 22_050
 FRAME_RATE = 10
