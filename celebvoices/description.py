@@ -15,6 +15,9 @@ from celebvoices.options import EngineName
 
 Gender = Literal["f", "m"]
 VOICEPRINT_SIZE = 192
+METHOD = 2
+"""Rises when audio would be cut or grouped better than before. What an earlier method described can still be
+compared, and is out of date."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class Description:
     """Whether it sounds like a telephone."""
     voiceprints: Floats | None
     statistics: Packed | None
+    method: int = METHOD
 
     @property
     def voices(self) -> Integers:
@@ -108,6 +112,7 @@ class SampleDescription:
     voiceprints: Floats | None
     """As it was recorded, and as by telephone; shape (2, 192)."""
     statistics: Packed
+    method: int = METHOD
 
     @property
     def voiceprint(self) -> Floats | None:
@@ -133,6 +138,7 @@ def _save(described: Description | SampleDescription, path: Path, **own: Any) ->
         path,
         engine=described.engine,
         model=described.model,
+        method=described.method,
         voiceprints=described.voiceprints,
         **statistics,
         **own,
@@ -143,5 +149,6 @@ def _common(file: Any) -> dict[str, Any]:
     return {
         "engine": str(file["engine"]),
         "model": str(file["model"]),
+        "method": int(file.get("method", 1)),
         "voiceprints": file.get("voiceprints"),
     }
