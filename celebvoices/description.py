@@ -12,6 +12,7 @@ from celebvoices.arrays import Floats, Integers, Mask, sum_by, unit
 from celebvoices.classic.packing import Packed
 from celebvoices.files import save_arrays
 from celebvoices.options import EngineName
+lazy from celebvoices.tags import read_tag
 
 Gender = Literal["f", "m"]
 VOICEPRINT_SIZE = 192
@@ -148,7 +149,7 @@ def _save(described: Description | SampleDescription, path: Path, **own: Any) ->
 def _common(file: Any) -> dict[str, Any]:
     return {
         "engine": str(file["engine"]),
-        "model": str(file["model"]),
+        "model": read_tag(file["model"]),
         "method": int(file.get("method", 1)),
         "voiceprints": file.get("voiceprints"),
     }

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from celebvoices.arrays import FRAME_MS, FRAMES_PER_SECOND, Floats, Span, length, sum_by, unit
-from celebvoices.classic.background import load_background, model_tag
+from celebvoices.classic.background import load_background
 from celebvoices.classic.frontend import enrolment_statistics, statistics_of, voiced_frames
 from celebvoices.classic.packing import Packed, Rows, pack
 from celebvoices.cores import Cores
@@ -22,6 +22,7 @@ from celebvoices.segmentation.chunks import alone, cut_chunks, solo_frames
 from celebvoices.segmentation.clustering import Likeness
 from celebvoices.segmentation.diarization import find_tracks, find_turns, heard_seconds
 from celebvoices.segmentation.turns import Turn
+from celebvoices.tags import model_tag
 
 type Progress = Callable[[float], None]
 """Told how much work is done, in seconds of the audio. It may raise to stop the analysis."""

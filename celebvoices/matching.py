@@ -10,7 +10,7 @@ import numpy as np
 from celebvoices.arrays import Floats
 from celebvoices.calibration import CALIBRATIONS
 from celebvoices.classic import scoring
-from celebvoices.classic.background import load_background, model_tag
+from celebvoices.classic.background import load_background
 from celebvoices.classic.scoring import Classifiers, combined
 from celebvoices.cores import Cores
 from celebvoices.decision import Match, Rejections, decide
@@ -19,6 +19,7 @@ from celebvoices.errors import ModelMismatch
 from celebvoices.neural import evidence
 from celebvoices.options import EngineOptions
 from celebvoices.speakers import Gallery, SpeakerModel
+from celebvoices.tags import model_tag
 
 __all__ = ["Gallery", "Match", "Matcher", "SampleCheck", "SpeakerModel"]
 

@@ -11,6 +11,7 @@ import numpy as np
 from celebvoices.arrays import Floats, Integers
 from celebvoices.errors import ModelMismatch
 from celebvoices.files import save_arrays
+from celebvoices.tags import read_tag
 
 AMPLE_SECONDS = 60
 """Samples beyond this add little."""
@@ -43,7 +44,10 @@ class SpeakerModel:
         with np.load(path) as file:
             arrays = (file[name] for name in ("point", "svm", "norms"))
             return cls(
-                str(file["model"]), float(file.get("seconds", AMPLE_SECONDS)), file.get("prototypes"), *arrays
+                read_tag(file["model"]),
+                float(file.get("seconds", AMPLE_SECONDS)),
+                file.get("prototypes"),
+                *arrays,
             )
 
 

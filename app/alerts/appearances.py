@@ -12,6 +12,7 @@ from app.alerts import deliveries
 from app.alerts.messages import Appearance, appearance_of
 from app.alerts.models import Alert, Destination
 from app.database import now
+from app.matching.models import Archive
 from app.reports.models import Sheet
 from app.reports.pieces import SEGMENT
 from app.settings import get_settings
@@ -43,6 +44,9 @@ def _record_new(session: Session, show_ids: set[int]) -> Iterator[Appearance]:
     since = now() - timedelta(hours=get_settings().alert_max_age_hours)
     dated_or_uploaded = or_(Show.aired_at.is_not(None), ~Show.backlog)
     recent = select(Show.id).where(Show.recency <= -int(since.timestamp()), dated_or_uploaded)
+    if upgraded_at := session.scalar(select(Archive.upgraded_at)):
+        # An upgrade finds more in the shows that it met, and none of that is news.
+        recent = recent.where(Show.ready_at > upgraded_at)
     for show_id in session.scalars(recent.order_by(Show.recency, Show.id)).all():
         if show_id not in show_ids:
             continue

@@ -6,7 +6,8 @@ import typer
 from app.cli.serve import Demo, choose_archive
 lazy from app.database import transaction
 lazy from app.formatting import plural
-lazy from app.matching.upgrade import outdated_shows, upgrade_archive
+lazy from app.matching.outdated import measure_upgrade
+lazy from app.matching.upgrade import upgrade_archive
 lazy from app.migrate import migrate
 lazy from app.settings import get_settings
 lazy from celebvoices.engine import Engine
@@ -29,12 +30,12 @@ def upgrade(
     # Loading it proves that the networks are there before anything is given up.
     model = Engine(engine.value, get_settings().engine_options).model
     with transaction() as session:
-        queued = upgrade_archive(session, engine.value, model)
-        stranded = outdated_shows(session) - queued
+        upgrade_archive(session, engine.value, model)
+        state = measure_upgrade(session)
     typer.echo(f"The archive uses the {engine} engine.")
-    if queued:
+    if queued := state.waiting:
         typer.echo(
             f"The workers will analyse {plural(queued, 'show')} again; each keeps its results until then."
         )
-    if stranded:
+    if stranded := state.stranded:
         typer.echo(f"Left as they are, since their media has expired: {plural(stranded, 'show')}.")

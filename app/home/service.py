@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 
 from app.dependencies import SessionDep
 from app.jobs.sweeper import live_workers
+from app.matching.outdated import UpgradeState, measure_upgrade
 from app.matching.state import ENROLLING, MatchingState, matching_state
-from app.matching.upgrade import outdated_shows
 from app.paging import Paging
 from app.segments.models import Segment
 from app.segments.schemas import SegmentFilter
@@ -34,7 +34,7 @@ class Coverage:
     ready: int
     failed: int
     pending: int
-    outdated: int
+    upgrade: UpgradeState
     matching: MatchingState
     is_enrolling: bool
     has_worker: bool
@@ -45,11 +45,17 @@ class Coverage:
 
     @property
     def is_working(self) -> bool:
-        return bool(self.pending or self.is_enrolling or self.matching.pending)
+        return bool(self.pending or self.upgrade.waiting or self.is_enrolling or self.matching.pending)
+
+    @property
+    def is_searched(self) -> bool:
+        """Every speaker has been looked for in every show, if only as an earlier method described it."""
+        is_behind = self.pending or self.is_enrolling or self.matching.pending
+        return not (is_behind or self.failed or self.upgrade.unsearchable)
 
     @property
     def is_complete(self) -> bool:
-        return not (self.is_working or self.failed or self.outdated)
+        return self.is_searched and not (self.upgrade.waiting or self.upgrade.skipped)
 
 
 def measure_coverage(session: SessionDep) -> Coverage:
@@ -59,7 +65,7 @@ def measure_coverage(session: SessionDep) -> Coverage:
         ready=shows - failed - pending,
         failed=failed,
         pending=pending,
-        outdated=outdated_shows(session),
+        upgrade=measure_upgrade(session),
         matching=matching_state(session),
         is_enrolling=is_enrolling,
         has_worker=monotonic() < _WORKER_EXPECTED_AT or bool(live_workers(session)),

@@ -19,6 +19,8 @@ class Priority(IntEnum):
     URGENT = 10
     NORMAL = 20
     BACKLOG = 30
+    UPGRADE_SAMPLES = 40
+    UPGRADE_SHOWS = 50
 
 
 class Job(Base):

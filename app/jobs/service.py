@@ -1,11 +1,12 @@
 """Puts jobs in the queue and moves them between states."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from sqlalchemy import select, text, update
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, func, insert, select, text, update
+from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from app.database import after_commit, now
 from app.jobs.broker import wake
@@ -43,6 +44,23 @@ def enqueue(
     session.flush()
     after_commit(session, partial(wake, job.queue, job.id))
     return job
+
+
+def enqueue_many(session: Session, kind: str, subjects: Sequence[tuple[int, str]], priority: int) -> None:
+    """Queue a job for each id and label, in that order. The caller sees to it that none `has_job`."""
+    if subjects:
+        shared = {
+            "kind": kind,
+            "queue": (queue := registry().handlers[kind].queue),
+            "priority": int(priority),
+        }
+        session.execute(insert(Job), [shared | {"subject_id": n, "label": label} for n, label in subjects])
+        after_commit(session, partial(wake, queue, session.scalars(select(func.max(Job.id))).one()))
+
+
+def has_job(kind: str, subject_id: InstrumentedAttribute[int]) -> ColumnElement[bool]:
+    """Whether one is queued or running."""
+    return subject_id.in_(select(Job.subject_id).where(Job.kind == kind, Job.status.in_(ACTIVE)))
 
 
 def cancel_jobs(session: Session, kind: str, subject_id: int) -> None:

@@ -3,8 +3,8 @@ from pydantic import Field
 
 from app.dependencies import SessionDep
 from app.matching import state
+from app.matching.outdated import measure_upgrade
 from app.matching.state import MatchingState
-from app.matching.upgrade import outdated_shows
 from app.schemas import Schema
 
 router = APIRouter(tags=["Archive"])
@@ -17,18 +17,28 @@ class ArchiveOut(Schema):
     outdated_shows: int = Field(
         description="Described by an earlier model, so new speakers are not found in them."
     )
+    waiting_shows: int = Field(description="An upgrade has yet to analyse them again. They stay `ready`.")
+    skipped_shows: int = Field(
+        description="Their upgrade failed or was cancelled; each one's `error` says why."
+    )
+    regrouped_shows: int = Field(
+        description="Upgraded from their stored descriptions, as their media is gone or has changed."
+    )
     matching: MatchingState
 
 
 @router.get("/archive")
 def get_archive(session: SessionDep) -> ArchiveOut:
-    """The engine in use, and whether matching has caught up with the samples."""
-    archive = state.get_archive(session)
+    """The engine in use, what an upgrade has left to do, and whether matching has caught up."""
+    archive, upgrade = state.get_archive(session), measure_upgrade(session)
     return ArchiveOut(
         engine=archive.engine,
         model=archive.model,
         notice=state.engine_notice(session),
-        outdated_shows=outdated_shows(session),
+        outdated_shows=upgrade.unsearchable,
+        waiting_shows=upgrade.waiting,
+        skipped_shows=upgrade.skipped,
+        regrouped_shows=upgrade.regrouped,
         matching=state.matching_state(session),
     )
 

@@ -5,25 +5,29 @@ a deleted analysis are overwritten with zeros.
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from app.database import after_commit
+from app.database import after_commit, transaction
+from app.matching.state import lock_archive
 from app.settings import get_settings
 from app.shows.models import Analysis
 from app.storage import stored
-from celebvoices.description import VOICEPRINT_SIZE, Description
+from celebvoices.description import METHOD, VOICEPRINT_SIZE, Description
 from celebvoices.neural.evidence import EVIDENCE_WIDTH, evidence
 
 type Rows = NDArray[np.int8]
 BLOCK_ROWS = 32_768
+ANALYSES_A_TURN = 50
+_END = Analysis.first_row + Analysis.row_count
 
 
 @dataclass(frozen=True)
@@ -65,21 +69,57 @@ class Matrix:
             yield first, np.asarray(np.memmap(self.path, np.int8, "r", first * self.width, shape))
 
 
-EVIDENCE = Matrix("segments", EVIDENCE_WIDTH)
+EVIDENCE = Matrix(f"segments-{METHOD}", EVIDENCE_WIDTH)
+"""Each method has its own, since what a row means may change. It is made from the descriptions, in order."""
 CENTRES = Matrix("voices", VOICEPRINT_SIZE)
 
 
+def remove_earlier_evidence() -> None:
+    """Nothing reads an earlier release's matrix, and no erasure would reach the voiceprints in it."""
+    for path in set(EVIDENCE.path.parent.glob("segments-*.int8")) - {EVIDENCE.path}:
+        path.unlink(missing_ok=True)
+
+
+def _lacking_evidence(session: Session, limit: int | None = None) -> list[tuple[int, int, str]]:
+    """The first row, row count and description of the analyses past the file's end, in order."""
+    lacking = select(Analysis.first_row, Analysis.row_count, Analysis.file).where(len(EVIDENCE) < _END)
+    found = session.execute(lacking.order_by(Analysis.first_row).limit(limit))
+    return [(first or 0, count, file) for first, count, file in found]
+
+
+def _read_evidence(count: int, file: str) -> Rows:
+    try:
+        return evidence(Description.load(stored(file), statistics=False))
+    except OSError, EOFError, ValueError, BadZipFile:  # one lost description must not hold up the rest
+        return np.zeros((count, EVIDENCE_WIDTH), np.int8)
+
+
+def restore_evidence(progress: Callable[[], object] = lambda: None) -> None:
+    """Make the rows that the file lacks, which after an upgrade is all of them, in short turns at writing."""
+    while True:
+        progress()
+        with transaction() as session:
+            if not (lacking := _lacking_evidence(session, ANALYSES_A_TURN)):
+                return
+            made = {file: _read_evidence(count, file) for _, count, file in lacking}
+            lock_archive(session)
+            # An erasure gives a description a new name, so what was read before one is not written.
+            for first, _, file in _lacking_evidence(session, ANALYSES_A_TURN):
+                if file not in made:
+                    break
+                EVIDENCE.write(first, made[file])
+
+
 def evidence_in_use(session: Session) -> int:
-    """How far committed analyses reach into `EVIDENCE`. Rows that the file has lost are made again."""
-    end = Analysis.first_row + Analysis.row_count
-    in_use = session.scalar(select(func.max(end))) or 0
-    if in_use > (kept := len(EVIDENCE)):
-        for analysis in session.scalars(select(Analysis).where(end > kept).order_by(Analysis.first_row)):
-            rows = np.zeros((analysis.row_count, EVIDENCE_WIDTH), np.int8)
-            if stored(analysis.file).is_file():
-                rows = evidence(Description.load(stored(analysis.file), statistics=False))
-            EVIDENCE.write(analysis.first_row or 0, rows)
-    return in_use
+    """How far committed analyses reach into `EVIDENCE`."""
+    return session.scalar(select(func.max(_END))) or 0
+
+
+def append_evidence(session: Session, description: Description) -> int:
+    """Gives the first new row's number. The archive must be locked."""
+    for first, count, file in _lacking_evidence(session):
+        EVIDENCE.write(first, _read_evidence(count, file))
+    return EVIDENCE.append(evidence(description), evidence_in_use(session))
 
 
 def centres_in_use(session: Session) -> int:
@@ -89,7 +129,8 @@ def centres_in_use(session: Session) -> int:
 
 
 def comparable_rows(session: Session, model: str | None) -> NDArray[np.bool_]:
-    """Which rows of `EVIDENCE` are in use and were made by this model."""
+    """Which rows of `EVIDENCE` are in use and were made by this model. Call it before writing."""
+    restore_evidence()
     comparable = np.zeros(evidence_in_use(session), bool)
     for first, count in session.execute(
         select(Analysis.first_row, Analysis.row_count).filter_by(model=model)

@@ -5,6 +5,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from app.database import Base
 from celebvoices.options import EngineName
+lazy from celebvoices.description import METHOD
 
 
 class Archive(Base):
@@ -16,8 +17,10 @@ class Archive(Base):
     engine: Mapped[EngineName | None] = mapped_column(Text)
     model: Mapped[str | None]
     """The tag of the descriptions that can be compared; set by the first worker to describe anything."""
+    method: Mapped[int] = mapped_column(default=lambda: METHOD, server_default="1")
+    """The latest method to which an upgrade has begun."""
     upgraded_at: Mapped[datetime | None]
-    """When the model last changed. Earlier reviews judged another model's confidences."""
+    """When the model or method last changed. Earlier reviews judged other confidences."""
     named_confidence: Mapped[float | None]
     """A threshold retuned from the reviews, in place of the setting."""
     version: Mapped[int] = mapped_column(default=0)

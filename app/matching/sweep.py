@@ -16,7 +16,7 @@ from sqlalchemy.orm import Session
 from app.database import transaction
 from app.jobs import Run
 from app.matching.gallery import Outdated, Roster, load_model, load_roster, writing_turn
-from app.matching.matrices import EVIDENCE, Rows, comparable_rows
+from app.matching.matrices import EVIDENCE, Rows, comparable_rows, restore_evidence
 from app.matching.models import GalleryChange
 from app.matching.one_show import as_decision, match_show
 from app.matching.state import needs_sweep
@@ -37,6 +37,7 @@ ROWS_A_TRANSACTION = 8000
 
 
 def match_archive(run: Run) -> None:
+    restore_evidence(run.progress)
     while True:
         rebuild_stale_models(run)
         with suppress(Outdated):

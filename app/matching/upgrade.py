@@ -1,41 +1,104 @@
-"""Moving an archive to another engine or model. It happens only when somebody asks."""
+"""Bringing an archive up to date: to a new release's method by itself, and to another model when asked.
 
-from sqlalchemy import delete, func, select
+A new method first has everything matched again from what is stored. Then the samples are described again, and
+then the shows. Each step can be repeated, so any number of workers may take it at once, or after a restart.
+"""
+
+from sqlalchemy import ColumnElement, Select, delete, exists, select, update
 from sqlalchemy.orm import Session
 
 from app.accounts.audit import audit
-from app.database import now
-from app.jobs import Priority, enqueue
-from app.matching.models import GalleryChange
-from app.matching.state import get_archive, lock_archive
-from app.shows.models import Analysis, Show
+from app.database import now, transaction
+from app.jobs import Job, Priority, enqueue
+from app.jobs.models import ACTIVE
+from app.jobs.service import enqueue_many, has_job
+from app.matching.models import Archive, GalleryChange
+from app.matching.outdated import improvable_shows, waiting_samples, waiting_shows
+from app.matching.state import get_archive, lock_archive, note_change
+from app.shows.files import media_stamp
+from app.shows.models import Show
 from app.speakers.models import Sample, Speaker
 from app.storage import discard
 from celebvoices.options import EngineName
+lazy from app.matching.matrices import remove_earlier_evidence
+lazy from celebvoices.description import METHOD
 
 
-def outdated_shows(session: Session) -> int:
-    """How many shows have a description of another model, and so cannot be matched."""
-    if (model := get_archive(session).model) is None:
-        return 0
-    # Unlike "not equal", this goes by the index.
-    other = select(Analysis.id).where((Analysis.model < model) | (Analysis.model > model))
-    return session.scalar(select(func.count()).where(Show.analysis_id.in_(other))) or 0
+def follow_release() -> None:
+    """Begin the upgrade to this release's method, or go on with it."""
+    with transaction() as session:
+        _begin_method(session)
+    with transaction() as session:
+        # Matching comes first, and queues the rest when it ends.
+        if not session.scalar(select(exists().where(Job.kind == "match", Job.status.in_(ACTIVE)))):
+            queue_outdated(session)
 
 
-def upgrade_archive(session: Session, engine: EngineName, model: str) -> int:
-    """Queue all that this model has not described, and count the shows. They keep their results meanwhile."""
+def _begin_method(session: Session) -> None:
+    if (get_archive(session).method or METHOD) < METHOD and (
+        archive := lock_archive(session)
+    ).method < METHOD:
+        detail, archive.method = f"method {archive.method} to {METHOD}", METHOD
+        if archive.model:
+            _start_anew(session, archive, detail)
+            note_change(session)
+    remove_earlier_evidence()
+
+
+def _start_anew(session: Session, archive: Archive, detail: str) -> None:
+    """Confidences are about to mean something else."""
+    audit(session, "archive.upgrade", detail=detail)
+    archive.named_confidence, archive.upgraded_at = None, now()
+    session.flush()
+
+
+def queue_outdated(session: Session) -> None:
+    """Queue the samples and shows that wait, and have no job yet."""
+    speakers = select(Speaker.id, Speaker.name).where(
+        Speaker.id.in_(select(Sample.speaker_id).where(waiting_samples())), ~has_job("describe", Speaker.id)
+    )
+    _queue(session, "describe", speakers.order_by(Speaker.id), Priority.UPGRADE_SAMPLES)
+    queue_shows(session)
+
+
+def queue_shows(session: Session, *among: ColumnElement[bool]) -> None:
+    shows = select(Show.id, Show.title).join(Show.analysis)
+    shows = shows.where(*among, waiting_shows(), ~has_job("analyse", Show.id))
+    _queue(session, "analyse", shows.order_by(Show.recency, Show.id), Priority.UPGRADE_SHOWS)
+
+
+def _queue(session: Session, kind: str, subjects: Select[int, str], priority: Priority) -> None:
+    if session.scalar(select(subjects.exists())):
+        lock_archive(session)
+        enqueue_many(session, kind, [(n, label) for n, label in session.execute(subjects)], priority)
+
+
+def notice_returned_media() -> None:
+    """Have shows wait again whose recording may be back. Only a file that has changed is read again."""
+    refused = select(Show.id, Show.source, Show.unusable_media).filter_by(media_expired_at=None)
+    with transaction() as session:
+        shows = session.execute(refused.where(Show.unusable_media.is_not(None))).all()
+        if back := [show_id for show_id, source, stamp in shows if media_stamp(source) not in ("", stamp)]:
+            lock_archive(session)
+            session.execute(update(Show), [{"id": show_id, "unusable_media": None} for show_id in back])
+
+
+def upgrade_archive(session: Session, engine: EngineName, model: str) -> None:
+    """Queue all that is out of date under this model, also what failed or was cancelled before."""
+    _begin_method(session)
     archive = lock_archive(session)
     if (archive.engine, archive.model) != (engine, model):
-        audit(session, "archive.upgrade", detail=f"{archive.model} to {model}")
-        archive.engine, archive.model, archive.named_confidence = engine, model, None
-        archive.version, archive.upgraded_at = archive.version + 1, now()
+        _start_anew(session, archive, f"{archive.model} to {model}")
+        archive.engine, archive.model, archive.version = engine, model, archive.version + 1
         _enrol_again(session)
-    behind = select(Show).join(Show.analysis).where(Analysis.model != model, Show.media_expired_at.is_(None))
-    shows = session.scalars(behind.order_by(Show.recency)).all()
-    for show in shows:
-        enqueue(session, "analyse", show.id, priority=Priority.BACKLOG, label=show.title)
-    return len(shows)
+    improvable = select(Show.id).join(Show.analysis).where(improvable_shows()).correlate(None)
+    again = update(Show).where(Show.id.in_(improvable), Show.status == "ready")
+    session.execute(again.values(error=None))
+    session.execute(update(Sample).filter_by(status="ready").values(error=None))
+    queue_outdated(session)
+    failed = select(Show.id, Show.title).where(Show.id.in_(improvable), Show.status == "failed")
+    failed = failed.where(~has_job("analyse", Show.id)).order_by(Show.recency)
+    _queue(session, "analyse", failed, Priority.UPGRADE_SHOWS)
 
 
 def _enrol_again(session: Session) -> None:
@@ -45,5 +108,5 @@ def _enrol_again(session: Session) -> None:
         speaker.model_file = None
     for sample in session.scalars(select(Sample).filter_by(status="ready")).all():
         discard(session, sample.description_file)
-        sample.status, sample.description_file = "queued", None
+        sample.status, sample.description_file, sample.error = "queued", None, None
         enqueue(session, "enrol", sample.id, label=f"{sample.speaker.name}: {sample.filename}")

@@ -1,6 +1,8 @@
 """A show's media and description, which repeats share: each goes when the last show lets go of it."""
 
+import hashlib
 import shutil
+from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
@@ -27,8 +29,32 @@ def require_media(show: Show) -> Path:
             f"{show.filename} is no longer at {stored(show.source)}. Put it back, or add it again."
         )
     if stored(show.source).stat().st_size != show.size_bytes:
-        raise Conflict(f"{stored(show.source)} has changed since it was added. Add it again as a new show.")
+        raise _changed(show)
     return stored(show.source)
+
+
+def _changed(show: Show) -> Conflict:
+    return Conflict(f"{stored(show.source)} has changed since it was added. Add it again as a new show.")
+
+
+def verify_media(show: Show, progress: Callable[[], object]) -> None:
+    """Read the whole file: the show's reviews and erasures hold only for the very recording that it had."""
+    digest = hashlib.sha256()
+    with require_media(show).open("rb") as file:
+        while piece := file.read(2**22):
+            digest.update(piece)
+            progress()
+    if digest.hexdigest() != show.sha256:
+        raise _changed(show)
+
+
+def media_stamp(source: str) -> str:
+    """Changes whenever the file does, even if its size and date are kept. Empty while there is none."""
+    try:
+        status = stored(source).stat()
+    except OSError:
+        return ""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
 def load_description(analysis: Analysis, statistics: bool = True) -> Description:

@@ -16,16 +16,14 @@ def _mark_failed(session: Session, show_id: int, cause: str) -> None:
     if show := session.get(Show, show_id):
         # Only an upgrade works on a ready show, and the earlier results still hold.
         if show.status == "ready":
-            show.error = (
-                f"It could not be analysed with the new engine, and keeps its earlier results. {cause}"
-            )
+            show.error = f"An upgrade did not analyse it again, and it keeps its earlier results. {cause}"
         else:
             show.status, show.error = "failed", cause
 
 
 def _mark_queued(session: Session, show_id: int) -> None:
-    if (show := session.get(Show, show_id)) and show.status != "ready":
-        show.status, show.error = "queued", None
+    if show := session.get(Show, show_id):
+        show.status, show.error = "ready" if show.status == "ready" else "queued", None
 
 
 @handler(

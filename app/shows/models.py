@@ -5,6 +5,7 @@ from sqlalchemy import JSON, ForeignKey, Index, Text, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.database import Base, now
+lazy from celebvoices.description import METHOD
 
 ShowStatus = Literal["queued", "analysing", "ready", "failed"]
 
@@ -23,6 +24,9 @@ class Analysis(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     engine: Mapped[str]
     model: Mapped[str]
+    method: Mapped[int] = mapped_column(default=lambda: METHOD, server_default="1", index=True)
+    regrouped: Mapped[bool] = mapped_column(default=False, server_default=false(), index=True)
+    """Its method was applied to an earlier description, for want of the recording."""
     file: Mapped[str]
     """The description, in the data folder."""
     duration_ms: Mapped[int]
@@ -31,6 +35,8 @@ class Analysis(Base):
     live_tracks: Mapped[list[LiveTrack]] = mapped_column(JSON, default=list)
     notes: Mapped[list[str]] = mapped_column(JSON, default=list)
     created_at: Mapped[datetime] = mapped_column(default=now)
+    erased: Mapped[list[list[int]] | None] = mapped_column(JSON(none_as_null=True), deferred=True)
+    """[start_ms, end_ms] of what is never to be described. None where only the description tells."""
 
     # Its place in the archive's matrices; `neural` only.
     first_row: Mapped[int | None] = mapped_column(index=True)
@@ -38,6 +44,9 @@ class Analysis(Base):
     first_centre: Mapped[int | None] = mapped_column(index=True)
     voices: Mapped[list[list[int]]] = mapped_column(JSON, default=list, deferred=True)
     """For each stored centre: [the voice's number in this recording, its id across the archive]."""
+
+    def is_current(self, model: str) -> bool:
+        return self.model == model and self.method >= METHOD
 
 
 class Show(Base):
@@ -70,6 +79,8 @@ class Show(Base):
     """A file in the data folder, or the absolute path of an original that was imported in place."""
     in_place: Mapped[bool] = mapped_column(default=False)
     media_expired_at: Mapped[datetime | None]
+    unusable_media: Mapped[str | None]
+    """The stamp of what an upgrade found in the recording's place. It tries again when that changes."""
     track: Mapped[int | None]
     """The audio track that a user chose. The one in use is `analysis.track`."""
 
@@ -96,4 +107,9 @@ class Show(Base):
         notes = list(self.analysis.notes) if self.analysis else []
         if self.media_expired_at:
             notes.append("The media was removed at the end of its retention period.")
+        if self.analysis and self.analysis.regrouped:
+            notes.append(
+                "An upgrade could not analyse this show again, as its recording was gone or had changed. "
+                "Its names come from its stored description, until the recording is back."
+            )
         return notes

@@ -92,6 +92,7 @@ class ShowOut(View):
     progress: float = Field(description="From 0 to 1.")
     error: str | None
     waiting_for: str | None = Field(description="Why a queued show cannot start yet.")
+    awaits_upgrade: bool = Field(description="It will be analysed again, and keeps its results until then.")
     notes: list[str] = Field(description="Such as that it has no speech, or is truncated.")
     duration: float | None = Field(description="Seconds.")
     segment_count: int
@@ -102,12 +103,13 @@ class ShowOut(View):
     media_url: str | None
 
     @classmethod
-    def of(cls, show: Show, progress: float, waiting_for: str | None) -> ShowOut:
+    def of(cls, show: Show, progress: float, waiting_for: str | None, awaits_upgrade: bool) -> ShowOut:
         analysis = show.analysis
         return cls.reading(
             show,
             progress=progress,
             waiting_for=waiting_for,
+            awaits_upgrade=awaits_upgrade,
             duration=None if show.duration_ms is None else show.duration_ms / 1000,
             engine=analysis and analysis.engine,
             track=analysis and analysis.track,

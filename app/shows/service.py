@@ -15,17 +15,19 @@ from app.database import now
 from app.errors import Conflict, Invalid
 from app.jobs import Job, Priority, cancel_jobs, enqueue
 from app.jobs.models import ACTIVE
+from app.matching.outdated import waiting_among
 from app.matching.state import lock_archive
+from app.matching.upgrade import queue_shows
 from app.paging import Page, Paging, paginate
 from app.playback.service import request_copy
 from app.records import fetch, fold, has_words
 from app.segments import writing
 from app.segments.models import Tally
 from app.shows.channels import known_spelling
-from app.shows.files import release_analysis, release_media, require_media
+from app.shows.files import media_stamp, release_analysis, release_media, require_media
 from app.shows.models import Show
 from app.shows.schemas import ShowDetails, ShowFilter, ShowOut
-from app.storage import move_in, stored
+from app.storage import discard, move_in, stored
 from celebvoices.media.probe import probe
 
 
@@ -66,15 +68,24 @@ def accept_show(
         show.track = next((twin.track for twin in reversed(twins) if twin.track), None)
         _set_title(show, title or Path(filename).stem or filename)
         _set_air_time(show, aired_at, date_only)
-    if is_new or not _has_media(show) or (show.in_place and show.status == "failed"):
+    is_back = not is_new and not _has_media(show)
+    if (
+        is_back
+        and not show.in_place
+        and all(twin.source != show.source for twin in twins if twin is not show)
+    ):
+        discard(session, show.source)
+    if is_new or is_back or (show.in_place and show.status == "failed"):
         copy = next((twin.source for twin in twins if not twin.in_place and _has_media(twin)), None)
         show.source = str(path.absolute()) if in_place else copy or move_in("shows", path)
-        show.in_place, show.media_expired_at = in_place, None
+        show.in_place, show.media_expired_at, show.unusable_media = in_place, None, None
     show.backlog &= backlog
     session.add(show)
     session.flush()
     if show.status in ("queued", "failed"):
         queue_analysis(session, show)
+    elif is_back:
+        queue_shows(session, Show.id == show.id)
     request_copy(session, show)
     if is_new:
         audit(session, "show.add", show.id, show.title)
@@ -87,7 +98,8 @@ def _same(one: datetime | None, other: datetime | None) -> bool:
 
 
 def _has_media(show: Show) -> bool:
-    return not show.media_expired_at and stored(show.source).is_file()
+    is_refused = show.unusable_media == media_stamp(show.source)
+    return not show.media_expired_at and stored(show.source).is_file() and not is_refused
 
 
 def _set_title(show: Show, title: str) -> None:
@@ -197,9 +209,10 @@ def with_progress(session: Session, shows: Sequence[Show]) -> list[ShowOut]:
     pending = [show.id for show in shows if show.status in ("queued", "analysing")]
     active = select(Job).where(Job.kind == "analyse", Job.subject_id.in_(pending), Job.status.in_(ACTIVE))
     jobs = {job.subject_id: job for job in session.scalars(active)} if pending else {}
+    waiting = waiting_among(session, shows)
     return [
-        ShowOut.of(show, job.progress, job.cause)
+        ShowOut.of(show, job.progress, job.cause, False)
         if (job := jobs.get(show.id))
-        else ShowOut.of(show, float(show.status == "ready"), None)
+        else ShowOut.of(show, float(show.status == "ready"), None, show.id in waiting)
         for show in shows
     ]

@@ -11,9 +11,10 @@ from app.database import transaction
 from app.jobs import Run, Stopped, Wait
 from app.matching.gallery import Outdated, load_engine, load_roster, writing_turn
 from app.matching.models import Archive
+from app.matching.outdated import keep_descriptions, waiting_samples
 from app.matching.state import note_change, note_headcount, require_model
 from app.speakers.models import Sample, Speaker
-from app.storage import remove, store, stored
+from app.storage import discard, remove, store, stored
 from celebvoices.description import SampleDescription
 from celebvoices.errors import MediaError, ModelMismatch, NotEnoughSpeech
 from celebvoices.matching import Gallery
@@ -27,23 +28,50 @@ def listen(run: Run, name: str) -> Iterator[Block]:
         yield block
 
 
-def enrol_sample(run: Run, sample_id: int) -> None:
-    """Make a queued sample part of its speaker's model. Two workers may try at once: one of them counts."""
-    with transaction() as session:
-        sample = session.get(Sample, sample_id)
-    if sample is None or sample.status != "queued":
-        return None
+def _describe(run: Run, sample: Sample) -> SampleDescription:
+    if not stored(sample.file).is_file():
+        raise MediaError(f"The audio of {sample.filename} is missing. Delete the sample, and add it again.")
     try:
         description = load_engine().describe_sample(listen(run, sample.file))
     except (MediaError, NotEnoughSpeech) as error:
         raise type(error)(f"{sample.filename}: {error}") from error
     if description.model != load_engine().model:
         raise Wait("The archive has moved to another engine.", 0)
+    return description
+
+
+def enrol_sample(run: Run, sample_id: int) -> None:
+    """Make a queued sample part of its speaker's model. Two workers may try at once: one of them counts."""
+    with transaction() as session:
+        sample = session.get(Sample, sample_id)
+    if sample is None or sample.status != "queued":
+        return None
+    description = _describe(run, sample)
     while True:
         with transaction() as session:
             speaker_id = session.scalar(select(Sample.speaker_id).filter_by(id=sample_id, status="queued"))
         with suppress(Outdated):
             return _build_model(run, speaker_id, {sample_id: description}) if speaker_id else None
+
+
+def describe_again(run: Run, speaker_id: int) -> None:
+    """Bring a speaker's samples to today's method. Their model stands until the next one replaces it."""
+    theirs = Sample.speaker_id == speaker_id
+    with transaction() as session:
+        samples = session.scalars(select(Sample).where(theirs, waiting_samples())).all()
+    described = {}
+    for sample in samples:
+        try:
+            described[sample.id] = _describe(run, sample)
+        except (MediaError, NotEnoughSpeech) as error:
+            with writing_turn(run) as (session, _):
+                keep_descriptions(session, Sample.id == sample.id, str(error))
+    while True:
+        with transaction() as session:
+            left = session.scalars(select(Sample.id).where(theirs, waiting_samples())).all()
+        new = {sample_id: described[sample_id] for sample_id in left if sample_id in described}
+        with suppress(Outdated):
+            return _build_model(run, speaker_id, new) if new else None
 
 
 def enrol_waiting(run: Run, accepted_by: datetime) -> None:
@@ -107,16 +135,17 @@ def _build_model(run: Run, speaker_id: int, new: Mapping[int, SampleDescription]
     try:
         with writing_turn(run) as (session, archive):
             speaker = session.get(Speaker, speaker_id)
-            queued = (
-                {sample.id for sample in speaker.samples if sample.status == "queued"} if speaker else set()
-            )
-            if speaker is None or files != _ready_files(session, speaker_id) or not queued >= set(new):
+            due = select(Sample.id).filter_by(speaker_id=speaker_id)
+            due_ids = set(session.scalars(due.where((Sample.status == "queued") | waiting_samples())))
+            if speaker is None or files != _ready_files(session, speaker_id) or not due_ids >= set(new):
                 raise Outdated
             for sample in (sample for sample in speaker.samples if sample.id in samples):
                 if sample.id in new:
                     description = new[sample.id]
                     require_model(archive, description.engine, description.model)
+                    discard(session, sample.description_file)
                     sample.status, sample.description_file = "ready", new_files[sample.id]
+                    sample.method, sample.error = description.method, None
                     sample.speech_ms, sample.dropped = (
                         description.speech_ms,
                         list(map(list, description.dropped)),

@@ -5,6 +5,7 @@ from sqlalchemy import JSON, ForeignKey, Text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.database import Base, now
+lazy from celebvoices.description import METHOD
 
 SampleStatus = Literal["queued", "ready", "failed"]
 
@@ -59,6 +60,7 @@ class Sample(Base):
     sha256: Mapped[str | None]
     status: Mapped[SampleStatus] = mapped_column(Text, default="queued", index=True)
     error: Mapped[str | None]
+    """Why it failed; of a ready one, why it keeps an earlier method's description."""
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     # Where it was cut from, if from a show.
@@ -67,6 +69,7 @@ class Sample(Base):
     end_ms: Mapped[int | None]
 
     description_file: Mapped[str | None]
+    method: Mapped[int] = mapped_column(default=lambda: METHOD, server_default="1", index=True)
     speech_ms: Mapped[int | None]
     dropped: Mapped[list[list[int]]] = mapped_column(JSON, default=list)
     """[start_ms, end_ms] of other voices, which were left out."""

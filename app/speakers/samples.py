@@ -129,6 +129,6 @@ def drop_model(session: Session, speaker: Speaker) -> None:
 
 
 def doubtful_samples(session: Session) -> list[Sample]:
-    """Those that failed or may be of somebody else."""
-    doubtful = (Sample.status == "failed") | Sample.unlike_own | Sample.like_speaker_id.is_not(None)
+    """Those that failed, could not be described again, or may be of somebody else."""
+    doubtful = Sample.error.is_not(None) | Sample.unlike_own | Sample.like_speaker_id.is_not(None)
     return list(session.scalars(select(Sample).where(doubtful).options(joinedload(Sample.speaker))))

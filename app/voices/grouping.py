@@ -4,6 +4,8 @@ Each voice of each show has a centre in `CENTRES`. A new one takes the id of the
 that is the same person, and otherwise an id of its own: one more than its row's number.
 """
 
+from collections.abc import Container
+
 import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -12,7 +14,7 @@ from app.database import transaction
 from app.matching.matrices import CENTRES, Rows, centres_in_use
 from app.shows.models import Analysis
 from celebvoices.arrays import Floats
-from celebvoices.description import Description
+from celebvoices.description import METHOD, Description
 from celebvoices.neural.evidence import SAME_VOICE
 
 SHORTEST_VOICE_MS = 3000
@@ -27,10 +29,9 @@ def quantised(centres: Floats) -> Rows:
 class Neighbours:
     """The closest stored centre to each voice of a description. Building it is the slow part."""
 
-    def __init__(self, description: Description) -> None:
-        self._voices = sorted(
-            voice for voice, ms in description.heard_ms().items() if ms >= SHORTEST_VOICE_MS
-        )
+    def __init__(self, description: Description, withheld: Container[int] = ()) -> None:
+        heard = description.heard_ms().items()
+        self._voices = sorted(v for v, ms in heard if ms >= SHORTEST_VOICE_MS and v not in withheld)
         self._centres = description.voice_centres()[self._voices].astype(np.float32)
         self._model = description.model
         self._cosines = np.full(len(self._voices), SAME_VOICE, np.float32)
@@ -45,7 +46,8 @@ class Neighbours:
         if not self._voices or start >= self._searched:
             return
         comparable = np.ones(self._searched, bool)
-        foreign = Analysis.model != self._model, Analysis.first_centre >= start
+        # An earlier method's groups may mix people, and joining them would keep that for good.
+        foreign = (Analysis.model != self._model) | (Analysis.method < METHOD), Analysis.first_centre >= start
         for first, voices in session.execute(select(Analysis.first_centre, Analysis.voices).where(*foreign)):
             comparable[first:][: len(voices)] = False
         for first, block in CENTRES.blocks(start, self._searched):

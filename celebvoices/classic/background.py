@@ -14,7 +14,6 @@ from celebvoices.classic.supervectors import Space
 from celebvoices.classic.timbre import Timbre
 from celebvoices.errors import CelebvoicesError
 from celebvoices.files import save_arrays
-from celebvoices.networks import digest
 
 SHIPPED = Path(__file__).with_name("background.npz")
 
@@ -76,9 +75,3 @@ def load_background(path: Path | None) -> Background:
         raise CelebvoicesError(
             f"{path or SHIPPED} is not a background model ({error}). See `celebvoices train-background`."
         ) from error
-
-
-@cache
-def model_tag(engine: str, path: Path | None) -> str:
-    """Names the models that describe audio. Descriptions with different tags cannot be compared."""
-    return f"{engine}-{digest(path or SHIPPED)[:12]}"

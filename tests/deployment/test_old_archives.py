@@ -1,19 +1,16 @@
-"""Data folders of earlier releases, with synthetic voices, each beside what the API answered then."""
-
 import json
-import subprocess
-from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
 
 from app.accounts import credentials, users
 from app.database import transaction
+from app.matching.upgrade import follow_release
 from app.migrate import migrate
 from app.operations.doctor import check_files
 from tests.main_job import enrol
-
-ARCHIVES = sorted((Path(__file__).parent / "archives").glob("*.tar.gz"))
+from tests.old_archives import ARCHIVES, METHOD_1, unpack
+from tests.processes import wait_until
 
 
 def known_then(now, then):
@@ -26,9 +23,10 @@ def known_then(now, then):
 
 
 @pytest.mark.parametrize("archive", ARCHIVES, ids=lambda path: path.name)
-def test_an_old_data_folder_opens_whole(archive, tmp_path, configure, application, run_jobs):
-    subprocess.run(["tar", "-xzf", archive, "-C", tmp_path], check=True)
-    configure(data=tmp_path / "data", database_url="", engine="classic")
+def test_an_old_data_folder_opens_whole(archive, tmp_path, configure, application, run_jobs, request):
+    configure(data=unpack(archive, tmp_path), database_url="", engine="classic")
+    if archive == METHOD_1:
+        configure(models=request.getfixturevalue("shared") / "models")
     migrate()
     with transaction() as session:
         _, token = credentials.issue(session, users.owner(session), "token")
@@ -38,10 +36,21 @@ def test_an_old_data_folder_opens_whole(archive, tmp_path, configure, applicatio
         assert known_then(client.get(url).json(), then) == then
     assert [verdict for verdict, _ in check_files()] == ["ok"]
 
-    # It goes on working: queued jobs finish, and a new speaker is found in its show.
+    # It goes on working: queued jobs finish, it is upgraded, and a new speaker is found in its show.
+    follow_release()
     newcomer = enrol(client, "Cora Mirage")
     assert run_jobs() == []
-    assert client.get("/api/v1/shows/1").json()["status"] == "ready"
+    show = client.get("/api/v1/shows/1").json()
+    assert (show["status"], show["awaits_upgrade"], show["error"]) == ("ready", False, None)
     for speaker_id in (1, newcomer):
         url = f"/api/v1/speakers/{speaker_id}/segments?status=named&status=suggested&status=confirmed"
         assert client.get(url).json()["items"]
+
+
+def test_serving_an_old_data_folder_upgrades_it(tmp_path, start_server, shared):
+    with start_server(data=unpack(METHOD_1, tmp_path), database_url="", models=shared / "models") as server:
+        wait_until(lambda: server.api.get("/api/v1/archive").json()["waiting_shows"] == 0)
+        jobs = server.api.get("/api/v1/jobs").json()["items"]
+        assert [job["subject_id"] for job in jobs if job["kind"] == "analyse"][:4] == [3, 1, 2, 3]
+        shows = server.api.get("/api/v1/shows").json()["items"]
+        assert [(show["status"], show["error"], show["notes"]) for show in shows] == [("ready", None, [])] * 3
