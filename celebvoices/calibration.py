@@ -12,7 +12,6 @@ WEIGHTS = Path(__file__).with_name("calibration.json")
 """Fitted by scripts/calibrate."""
 FLOOR = -3.5
 """A speaker with lower log odds plays no part in a segment's decision."""
-SHORT_SECONDS = 1.5
 CROWDS = (40, 160, 640, 2560)
 """Each stranger has as many chances to pass as there are speakers, so past each of these numbers every
 speaker's odds fall to a quarter. They fall in steps so that most enrolments leave other decisions alone."""
@@ -36,8 +35,3 @@ CALIBRATIONS = {engine: Calibration(**fit) for engine, fit in json.loads(WEIGHTS
 def crowding(speakers: int) -> float:
     """What a gallery of this size takes off all log odds."""
     return float(np.log(4) * np.searchsorted(CROWDS, speakers))
-
-
-def shortness(seconds: Floats) -> Floats:
-    """A measure: by how many seconds a segment is too short to be sure of, whoever it sounds like."""
-    return (SHORT_SECONDS - seconds).clip(min=0)[:, None]

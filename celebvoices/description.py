@@ -16,6 +16,8 @@ lazy from celebvoices.tags import read_tag
 
 Gender = Literal["f", "m"]
 VOICEPRINT_SIZE = 192
+TRACE_SECONDS = 0.001
+"""The speech of a segment that has none to itself. Zero would mean that it is erased."""
 METHOD = 2
 """Rises when audio would be cut or grouped better than before. What an earlier method described can still be
 compared, and is out of date."""
@@ -29,6 +31,8 @@ class Segment:
     """Numbered from 0 within the show, in order of first appearance."""
     gender: Gender
     """How the voice sounds. A label only: it plays no part in matching."""
+    drowned: bool = False
+    """Another voice speaks over it. It has no voiceprint, no name, and no part in Discover."""
 
 
 @dataclass(frozen=True)
@@ -53,10 +57,10 @@ class Description:
         return np.array([segment.voice for segment in self.segments], int)
 
     def heard_ms(self) -> Counter[int]:
-        """How long each voice speaks."""
+        """How long each voice speaks without being drowned."""
         heard: Counter[int] = Counter()
         for segment in self.segments:
-            heard[segment.voice] += segment.end_ms - segment.start_ms
+            heard[segment.voice] += 0 if segment.drowned else segment.end_ms - segment.start_ms
         return heard
 
     def voice_centres(self) -> Floats:
@@ -82,6 +86,7 @@ class Description:
             path,
             duration_ms=self.duration_ms,
             segments=np.array(table, np.int32),
+            drowned=np.flatnonzero([segment.drowned for segment in self.segments]),
             narrowband=self.narrowband,
             seconds=self.seconds,
         )
@@ -89,10 +94,12 @@ class Description:
     @classmethod
     def load(cls, path: Path, statistics: bool = True) -> Self:
         with np.load(path) as file:
+            drowned = set(file.get("drowned", ()))
             return cls(
                 duration_ms=int(file["duration_ms"]),
                 segments=tuple(
-                    Segment(a, b, voice, "f" if f else "m") for a, b, voice, f in file["segments"].tolist()
+                    Segment(a, b, voice, "f" if f else "m", n in drowned)
+                    for n, (a, b, voice, f) in enumerate(file["segments"].tolist())
                 ),
                 seconds=file["seconds"],
                 narrowband=file["narrowband"],

@@ -1,6 +1,7 @@
 """Analysis: from audio to a description. `scan` and the workers both come through here."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from celebvoices.classic.background import load_background
 from celebvoices.classic.frontend import enrolment_statistics, statistics_of, voiced_frames
 from celebvoices.classic.packing import Packed, Rows, pack
 from celebvoices.cores import Cores
-from celebvoices.description import VOICEPRINT_SIZE, Description, SampleDescription, Segment
+from celebvoices.description import TRACE_SECONDS, VOICEPRINT_SIZE, Description, SampleDescription, Segment
 from celebvoices.errors import NotEnoughSpeech
 from celebvoices.features.degrade import telephone
 from celebvoices.hearing import Ear, Heard
@@ -18,18 +19,21 @@ from celebvoices.neural.voiceprint import Voiceprinter
 from celebvoices.options import EngineName, EngineOptions
 from celebvoices.recording import Recording, scratch_recording
 from celebvoices.segmentation.activity import Listener
-from celebvoices.segmentation.chunks import alone, cut_chunks, solo_frames
-from celebvoices.segmentation.clustering import Likeness
-from celebvoices.segmentation.diarization import find_tracks, find_turns, heard_seconds
+from celebvoices.segmentation.chunks import alone, cut_chunks, heard_seconds, solo_frames
+from celebvoices.segmentation.clustering import LIKENESS, Likeness
+from celebvoices.segmentation.diarization import find_tracks, find_turns
+from celebvoices.segmentation.overlaps import cut_off_drowned
 from celebvoices.segmentation.turns import Turn
 from celebvoices.tags import model_tag
 
 type Progress = Callable[[float], None]
 """Told how much work is done, in seconds of the audio. It may raise to stop the analysis."""
 
-LIKENESS = {"classic": Likeness(3.0, 0.4, 0.68), "neural": Likeness(1.5, 0.5, 0.68)}
-SAMPLE_LIKENESS = {"classic": Likeness(3.0, 0.2, 0.4), "neural": Likeness(1.5, 0.45, 0.6)}
-"""A sample holds few voices, so chance likeness is rare and one person's moods can be kept together."""
+SAMPLE_LIKENESS = {
+    "classic": Likeness(3.0, 0.13, 0.4, 0.55, 0.68),
+    "neural": Likeness(1.5, 0.3, 0.8, 0.8, 0.78),
+}
+"""A second person in a sample would get its name in every show, so a doubtful stretch is left out."""
 LISTENED, CHUNKED = 0.35, 0.9
 """The share of the work that is done when each stage ends."""
 
@@ -61,7 +65,9 @@ class Engine:
         """Find a show's segments and describe them. `blocks` are mono, at 16 kHz."""
         with scratch_recording() as recording:
             heard = self._listen(blocks, recording, progress, skim=self.name == "neural")
-            turns = find_turns(heard.chunks, heard.vectors, LIKENESS[self.name], recording)
+            turns = find_turns(heard, self._ear, LIKENESS[self.name], recording)
+            hear = partial(self._ear.vector, recording)
+            turns = cut_off_drowned(turns, heard.chunks, heard.vectors, hear, self._cores.map)
             return self._describe(recording, turns, heard, _stage(progress, recording, CHUNKED, 1))
 
     def describe_spans(self, blocks: Iterable[Floats], spans: Sequence[Span]) -> Description:
@@ -79,7 +85,7 @@ class Engine:
         """Describe the voice that speaks longest, leaving out any other."""
         with scratch_recording() as recording:
             heard = self._listen(blocks, recording, progress)
-            turns = find_turns(heard.chunks, heard.vectors, SAMPLE_LIKENESS[self.name], recording)
+            turns = find_turns(heard, self._ear, SAMPLE_LIKENESS[self.name], recording)
             voice = np.bincount([t.voice for t in turns], [t.end - t.start for t in turns], 1).argmax()
             own = sorted(
                 {i for t in turns if t.voice == voice for i in t.chunks if not heard.chunks[i].overlapped}
@@ -138,7 +144,8 @@ class Engine:
         sums = np.zeros((len(turns), VOICEPRINT_SIZE), np.float32)
         for index, turn in enumerate(turns):
             own = weights[turn.chunks]
-            seconds[index] = min(own.sum(), solo[turn.start : turn.end].sum() / FRAMES_PER_SECOND) + 1e-3
+            alone_frames = int(solo[turn.start : turn.end].sum())
+            seconds[index] = min(float(own.sum()), alone_frames / FRAMES_PER_SECOND) + TRACE_SECONDS
             narrowband[index] = own @ heard.narrowband[turn.chunks] > own.sum() / 2
             if self._voiceprinter and turn.chunks:
                 sums[index] = own @ heard.vectors[turn.chunks]
@@ -148,7 +155,13 @@ class Engine:
             self.model,
             recording.frames * FRAME_MS,
             tuple(
-                Segment(t.start * FRAME_MS, t.end * FRAME_MS, t.voice, "f" if female[t.voice] else "m")
+                Segment(
+                    t.start * FRAME_MS,
+                    t.end * FRAME_MS,
+                    t.voice,
+                    "f" if female[t.voice] else "m",
+                    not t.chunks,
+                )
                 for t in turns
             ),
             seconds,

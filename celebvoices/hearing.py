@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from celebvoices.arrays import Floats, Mask
+from celebvoices.arrays import Floats, Mask, Span
 from celebvoices.cores import Spread
 from celebvoices.features.spectrum import is_narrowband
 from celebvoices.recording import Recording
@@ -38,9 +38,7 @@ class Ear:
         done = count(1)
 
         def hear_one(index: int) -> None:
-            signal = recording.read(chunks[index].heard)
-            narrowband[index] = by_phone = is_narrowband(signal)
-            vectors[index] = self.vector_of(signal, by_phone)
+            vectors[index], narrowband[index] = self._hear(recording, chunks[index].heard)
 
         def hear_all(wanted: Mask) -> None:
             for _ in self.spread(hear_one, np.flatnonzero(wanted).tolist()):
@@ -53,3 +51,11 @@ class Ear:
         at = np.flatnonzero(skipped)
         vectors[at], narrowband[at] = (vectors[at - 1] + vectors[at + 1]) / 2, narrowband[at - 1]
         return Heard(chunks, vectors, narrowband)
+
+    def vector(self, recording: Recording, spans: list[Span]) -> Floats:
+        return self._hear(recording, spans)[0]
+
+    def _hear(self, recording: Recording, spans: list[Span]) -> tuple[Floats, bool]:
+        signal = recording.read(spans)
+        by_phone = is_narrowband(signal)
+        return self.vector_of(signal, by_phone), by_phone

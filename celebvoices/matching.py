@@ -14,7 +14,7 @@ from celebvoices.classic.background import load_background
 from celebvoices.classic.scoring import Classifiers, combined
 from celebvoices.cores import Cores
 from celebvoices.decision import Match, Rejections, decide
-from celebvoices.description import Description, SampleDescription
+from celebvoices.description import TRACE_SECONDS, Description, SampleDescription
 from celebvoices.errors import ModelMismatch
 from celebvoices.neural import evidence
 from celebvoices.options import EngineOptions
@@ -91,9 +91,9 @@ class Matcher:
             return [Match()] * len(description.segments)
         weighed = measures(description, scores, gallery)
         deciding = scores["voiceprint" if description.engine == "neural" else "combined"]
-        erased = np.where(description.seconds[:, None] == 0, -np.inf, 0)
+        unheard = np.where(description.seconds[:, None] < 2 * TRACE_SECONDS, -np.inf, 0)
         log_odds = CALIBRATIONS[description.engine].log_odds(weighed)
-        return decide(log_odds + erased, deciding + erased, scores, gallery.ids, self._options, rejected)
+        return decide(log_odds + unheard, deciding + unheard, scores, gallery.ids, self._options, rejected)
 
     def decide(
         self, rows: evidence.Evidence, gallery: Gallery, rejected: Rejections | None = None

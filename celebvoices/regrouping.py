@@ -5,18 +5,23 @@ from dataclasses import replace
 import numpy as np
 
 from celebvoices.description import Description
-from celebvoices.segmentation.clustering import Likeness, group_voices
+from celebvoices.segmentation.clustering import LIKENESS, group_voices
 
 
 def regrouped(description: Description) -> Description:
-    """The same segments in the same order, with their voices found anew from their own voiceprints."""
-    if description.voiceprints is None or not description.segments:
+    """The same segments in the same order, with their voices found anew from their own voiceprints.
+
+    An erased segment has none, and becomes a voice of its own.
+    """
+    kept = np.flatnonzero(description.seconds)
+    if description.voiceprints is None or not len(kept):
         return description
-    apart = np.arange(len(description.segments))
-    found = group_voices(description.voiceprints, description.seconds, apart, Likeness(1.5, 0.7, 0.8))
+    voices = -1 - np.arange(len(description.segments))
+    voiceprints, seconds = description.voiceprints[kept], description.seconds[kept]
+    voices[kept] = group_voices(voiceprints, seconds, kept, LIKENESS["neural"])
     numbers: dict[int, int] = {}
     segments = tuple(
         replace(segment, voice=numbers.setdefault(voice, len(numbers)))
-        for segment, voice in zip(description.segments, found.tolist(), strict=True)
+        for segment, voice in zip(description.segments, voices.tolist(), strict=True)
     )
     return replace(description, segments=segments)

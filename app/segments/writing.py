@@ -101,8 +101,9 @@ def write_show(
         segment.rejected = list(piece.rejected)
         segment.gender = segment.voice = segment.voice_id = segment.evidence_row = None
         if piece.position is not None:
-            segment.gender, segment.voice = turns[piece.position].gender, turns[piece.position].voice
-            segment.voice_id = voice_ids.get(segment.voice) or None
+            turn = turns[piece.position]
+            segment.gender, segment.voice = turn.gender, turn.voice
+            segment.voice_id = None if turn.drowned else voice_ids.get(turn.voice) or None
             segment.evidence_row = None if first_row is None else first_row + piece.position
         if decisions is not None:
             decision = decisions[n]

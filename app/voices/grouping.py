@@ -1,7 +1,8 @@
 """Recognising a show's voices from other shows.
 
 Each voice of each show has a centre in `CENTRES`. A new one takes the id of the closest earlier centre when
-that is the same person, and otherwise an id of its own: one more than its row's number.
+that is the same person, and otherwise an id of its own: one more than its row's number. So a group's id leads
+to its first centre, which each later one must also be near: small steps can lead from one person to another.
 """
 
 from collections.abc import Container
@@ -15,9 +16,11 @@ from app.matching.matrices import CENTRES, Rows, centres_in_use
 from app.shows.models import Analysis
 from celebvoices.arrays import Floats
 from celebvoices.description import METHOD, Description
-from celebvoices.neural.evidence import SAME_VOICE
+from celebvoices.neural.evidence import same_voice_cosines
 
 SHORTEST_VOICE_MS = 3000
+DRIFT = 0.1
+"""How far under its bar a voice may be with the first centre of the group that it joins."""
 SCALE = 254
 """No component of a centre, which has unit length, comes near a half."""
 
@@ -34,7 +37,8 @@ class Neighbours:
         self._voices = sorted(v for v, ms in heard if ms >= SHORTEST_VOICE_MS and v not in withheld)
         self._centres = description.voice_centres()[self._voices].astype(np.float32)
         self._model = description.model
-        self._cosines = np.full(len(self._voices), SAME_VOICE, np.float32)
+        self._bars = same_voice_cosines(description)[self._voices]
+        self._cosines = self._bars.copy()
         self._rows = np.full(len(self._voices), -1)
         self._searched = 0
         with transaction() as session:
@@ -63,10 +67,17 @@ class Neighbours:
         analysis.voices = []
         if self._voices:
             self._search(session)
-            known = [_voice_id(session, row) for row in self._rows.tolist()]
+            known = [self._group_of(session, n) for n in range(len(self._voices))]
             first = CENTRES.append(quantised(self._centres), centres_in_use(session))
             analysis.first_centre = first
             analysis.voices = [[voice, known[n] or first + n + 1] for n, voice in enumerate(self._voices)]
+
+    def _group_of(self, session: Session, n: int) -> int | None:
+        if not (voice_id := _voice_id(session, int(self._rows[n]))):
+            return None
+        [(_, [first])] = CENTRES.blocks(voice_id - 1, voice_id)
+        is_near = self._centres[n] @ first / SCALE >= self._bars[n] - DRIFT
+        return voice_id if is_near or not first.any() else None
 
 
 def _voice_id(session: Session, row: int) -> int | None:

@@ -20,7 +20,7 @@ from celebvoices.errors import NotEnoughSpeech
 from celebvoices.neural.evidence import evidence, similarity
 
 MOST_HITS = 200
-LEAST_SIMILARITY = 0.42
+LEAST_SIMILARITY = 0.4
 """Just under the voiceprint score at which the same person and a stranger are equally likely."""
 
 
@@ -53,7 +53,7 @@ def search_by_voice(run: Run, search_id: int) -> None:
 
 
 def find_segments(session: Session, voiceprint: NDArray[np.float32], model: str) -> list[tuple[int, float]]:
-    """The ids of the segments in this voice, with their cosines; the closest first."""
+    """The ids of the segments in this voice, with their voiceprint scores; the closest first."""
     comparable = comparable_rows(session, model)
     cosines = np.zeros(len(comparable), np.float32)
     for first, block in EVIDENCE.blocks(stop=len(comparable)):

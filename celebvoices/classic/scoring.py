@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from celebvoices.arrays import Floats, sum_by
-from celebvoices.calibration import shortness
 from celebvoices.classic.background import Background
 from celebvoices.classic.gmm import Statistics
 from celebvoices.classic.normalisation import z_norms, zt_norm
@@ -18,6 +17,7 @@ from celebvoices.description import Description
 from celebvoices.speakers import AMPLE_SECONDS, SpeakerModel
 
 SVM_FROM_SECONDS = 8.0
+SHORT_SECONDS = 1.5
 FEW_VOICES = 10
 MOST_USUAL = 3
 BLOCK = 16
@@ -119,9 +119,9 @@ def combined(scores: Floats, seconds: Floats) -> Floats:
 
 
 def measures(scores: Floats, description: Description, speakers: Sequence[SpeakerModel]) -> list[Floats]:
-    """What the calibration weighs: a segment's combined score and its voice's.
+    """What the calibration weighs: a segment's combined score, its voice's, and how far it is too short.
 
-    Both count from what the speaker scores on the show's likelier strangers, and for less when the speaker's
+    Both scores count from what the speaker scores on the show's likelier strangers, and for less when their
     samples are short: a model of a few seconds is mostly a model of their microphone.
     """
     seconds, voices = description.seconds[:, None], description.voices
@@ -131,4 +131,4 @@ def measures(scores: Floats, description: Description, speakers: Sequence[Speake
     enrolled = np.minimum([speaker.seconds for speaker in speakers], AMPLE_SECONDS)
     trust = np.sqrt(enrolled / (enrolled + 40))
     voice = np.minimum(by_voice[voices], scores + 1)  # a segment may be in the wrong voice
-    return [(scores - usual) * trust, (voice - usual) * trust, shortness(description.seconds)]
+    return [(scores - usual) * trust, (voice - usual) * trust, (SHORT_SECONDS - seconds).clip(min=0)]

@@ -1,12 +1,13 @@
 """Trials: every segment of a show against every speaker, each marked true or false."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from celebvoices.arrays import Floats
+from celebvoices.description import Segment
 from celebvoices.rttm import LabelledTurn
 
 REFERENCE_GAP_MS = 1000
@@ -40,11 +41,25 @@ def join_reference(turns: Sequence[LabelledTurn]) -> list[LabelledTurn]:
 
 def attribute(start: int, end: int, reference: Sequence[LabelledTurn]) -> LabelledTurn:
     """A segment with the label of whoever speaks most in it."""
+    spoken = _spoken(start, end, reference)
+    return start, end, max(spoken, key=spoken.__getitem__, default="")
+
+
+def purity(segments: Iterable[Segment], reference: Sequence[LabelledTurn]) -> tuple[int, int]:
+    """The milliseconds that lie with each voice's main person, and those that lie with anybody."""
+    by_voice: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    for segment in segments:
+        by_voice[segment.voice].update(_spoken(segment.start_ms, segment.end_ms, reference))
+    spoken = by_voice.values()
+    return sum(max(own.values(), default=0) for own in spoken), sum(own.total() for own in spoken)
+
+
+def _spoken(start: int, end: int, reference: Sequence[LabelledTurn]) -> Counter[str]:
     spoken: Counter[str] = Counter()
     for first, last, label in reference:
         if first < end and last > start:
             spoken[label] += min(last, end) - max(first, start)
-    return start, end, max(spoken, key=spoken.__getitem__, default="")
+    return spoken
 
 
 def show_trials(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from celebvoices.arrays import SAMPLE_RATE, Floats, unit
+from celebvoices.arrays import FRAME_SAMPLES, SAMPLE_RATE, Floats, unit
 from celebvoices.errors import NetworkMissing
 from celebvoices.features.degrade import telephone
 from celebvoices.features.filterbank import BANDS, filterbank
@@ -18,6 +18,9 @@ from celebvoices.quantising import wants_int8
 
 FRAMES = 200
 """The network's pooling window. Runtimes disagree on partial ones, so shorter speech is repeated."""
+WINDOW_SAMPLES = FRAMES * FRAME_SAMPLES
+TWICE_FROM = 250
+"""Frames. Longer speech is heard from both ends: it is a short turn, which has no speech to spare."""
 PROFILE = Path(__file__).with_name("profile.npz")
 """From scripts/profile-network: the fixed signal's answer, layers' ranges, the mean telephone voice."""
 RECOGNISED = 0.95
@@ -66,4 +69,6 @@ class Voiceprinter:
         return unit(self.raw(telephone(signal) if has_bass(signal) else signal) - self._telephone)
 
     def raw(self, signal: Floats) -> Floats:
+        if len(signal) >= TWICE_FROM * FRAME_SAMPLES:
+            return unit(self.raw(signal[:WINDOW_SAMPLES]) + self.raw(signal[-WINDOW_SAMPLES:]))
         return unit(self._run(network_input(signal))[0])

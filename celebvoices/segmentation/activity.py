@@ -30,7 +30,7 @@ SPEAKERS_OF_CLASS = np.array(
 )
 STEP_OF_FRAME = np.rint(((np.arange(WINDOW) + 0.5) * FRAME_SAMPLES - 495) / 270).clip(0, 588).astype(int)
 """The network answers every 270 samples, about the 991 that it sees."""
-ONE_FROM, TWO_FROM, TWO_FROM_WHEN_LIVELY = 0.4, 1.5, 1.2
+ONE_FROM, TWO_FROM, TWO_FROM_WHEN_LIVELY = 0.4, 1.5, 1.1
 """Bounds on the expected number of talkers. Once people talk over each other, the network underrates it."""
 LIVELY_FRAMES = 100
 SURE_SPEECH = 0.75

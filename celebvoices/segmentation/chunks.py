@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from celebvoices.arrays import FRAMES_PER_SECOND, Mask, Span, divide, length, spans_of
+from celebvoices.arrays import FRAMES_PER_SECOND, Floats, Integers, Mask, Span, divide, length, spans_of
 
 CHUNK = 230
 MIN_RUN = 12
@@ -30,11 +30,20 @@ class Chunk:
         return length(self.heard) / FRAMES_PER_SECOND * (0.001 if self.overlapped else 1)
 
 
-def solo_frames(runs: list[Span], frames: int) -> Mask:
-    talkers = np.zeros(frames, np.int8)
+def heard_seconds(chunks: list[Chunk]) -> Floats:
+    return np.array([chunk.seconds for chunk in chunks], np.float32)
+
+
+def talkers(runs: list[Span], frames: int) -> Integers:
+    """How many of the runs go on in each frame."""
+    counts = np.zeros(frames, np.int8)
     for start, end in runs:
-        talkers[start:end] += 1
-    return np.asarray(talkers == 1)
+        counts[start:end] += 1
+    return counts
+
+
+def solo_frames(runs: list[Span], frames: int) -> Mask:
+    return np.asarray(talkers(runs, frames) == 1)
 
 
 def alone(spans: list[Span], solo: Mask) -> list[Span]:

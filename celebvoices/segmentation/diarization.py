@@ -2,18 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 import numpy as np
 
 from celebvoices.arrays import FRAMES_PER_SECOND, Floats, Integers, Span, excerpt, length
 from celebvoices.cores import Spread
+from celebvoices.hearing import Ear, Heard
 from celebvoices.recording import Recording, scratch_recording
 from celebvoices.segmentation.activity import BATCH, HOP, WINDOW, Listener, Tracker
-from celebvoices.segmentation.chunks import Chunk, cut_chunks
+from celebvoices.segmentation.changes import place_changes
+from celebvoices.segmentation.chunks import Chunk, cut_chunks, heard_seconds
 from celebvoices.segmentation.clustering import Likeness, group_voices
 from celebvoices.segmentation.scraps import absorb_scraps
 from celebvoices.segmentation.songs import is_song
-from celebvoices.segmentation.turns import Turn, join_turns, sharpen_changes
+from celebvoices.segmentation.turns import Turn, join_turns
 
 MIN_TURN = 25
 SONG_EXCERPTS = 6
@@ -39,15 +42,17 @@ def find_tracks(
     return tracker.finish(recording.frames)
 
 
-def find_turns(chunks: list[Chunk], vectors: Floats, likeness: Likeness, recording: Recording) -> list[Turn]:
+def find_turns(heard: Heard, ear: Ear, likeness: Likeness, recording: Recording) -> list[Turn]:
     """Turns sorted by start, with voices numbered as they first appear."""
+    chunks, vectors, hear = heard.chunks, heard.vectors, partial(ear.vector, recording)
     if not chunks:
         return []
     voices = group_voices(
         vectors, heard_seconds(chunks), np.array([chunk.track for chunk in chunks]), likeness
     )
     voices = absorb_scraps(chunks, vectors, voices, likeness)
-    turns = join_turns(sharpen_changes(chunks, voices, recording), voices, recording.frames)
+    placed = place_changes(chunks, vectors, voices, recording, hear, ear.spread)
+    turns = join_turns(placed, voices, recording.frames)
     singers = _singers(chunks, voices, recording)
     turns = [turn for turn in turns if turn.voice not in singers and turn.end - turn.start >= MIN_TURN]
     numbers: dict[int, int] = {}
@@ -65,10 +70,6 @@ def speech_of(blocks: Iterable[Floats], listener: Listener, most_frames: int) ->
         if length(spans) < 3 * FRAMES_PER_SECOND or _singers(chunks, np.zeros(len(chunks), int), recording):
             return None
         return recording.read(spans)
-
-
-def heard_seconds(chunks: list[Chunk]) -> Floats:
-    return np.array([chunk.seconds for chunk in chunks], np.float32)
 
 
 def _singers(chunks: list[Chunk], voices: Integers, recording: Recording) -> set[int]:

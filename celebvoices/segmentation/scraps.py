@@ -3,19 +3,19 @@
 import numpy as np
 
 from celebvoices.arrays import Floats, Integers, length, sum_by, unit
-from celebvoices.segmentation.chunks import Chunk
+from celebvoices.segmentation.chunks import Chunk, heard_seconds
 from celebvoices.segmentation.clustering import Likeness
 
 SCRAP_SECONDS = 1.0
 NEAR = 1500
 """A scrap may belong to any voice heard within this many frames."""
 SAME_TRACK = 0.15
-NEED = 0.2
+NEED = 0.15
 
 
 def absorb_scraps(chunks: list[Chunk], vectors: Floats, voices: Integers, likeness: Likeness) -> Integers:
     """Give each scrap to the likeliest voice around it that is not speaking at the same time."""
-    seconds = np.array([chunk.seconds for chunk in chunks], np.float32)
+    seconds = heard_seconds(chunks)
     starts, ends, tracks = np.array([(c.spans[0][0], c.spans[-1][1], c.track) for c in chunks]).T
     centres = unit(sum_by(voices, vectors * seconds[:, None]))
     solid = sum_by(voices, seconds)[voices] >= SCRAP_SECONDS

@@ -12,10 +12,6 @@ from tests.recordings import FORMS, PICTURE_PERIOD, make_master
 SECONDS = 240
 # Some forms lack stretches of sound before this.
 WHOLE_FROM = 20
-SHORTFALLS = {
-    "telephone.wav": "at 8 kHz, a turn of under 3 s is suggested and not named",
-    "jump-forward.ts": "one change of speaker falls 1.7 s later",
-}
 
 PLAY = """async ([url, start]) => {
   const video = Object.assign(document.createElement("video"), {src: url, currentTime: start});
@@ -126,7 +122,5 @@ def test_a_form_gives_the_same_segments_and_plays(form, server, page, master, ex
     print(f"{form.filename!r}: named time agrees for {agreement:.1%}; boundaries move by {shift:+.3f} s")
     assert abs(shift) < 0.1
     assert {speaker for speaker, _ in ours} <= {speaker for speaker, _ in truth}
-    same = {speaker for speaker, _ in ours} >= {speaker for speaker, _ in theirs} and agreement > 0.95
-    if not same and agreement > 0.85 and form.filename in SHORTFALLS:
-        pytest.xfail(SHORTFALLS[form.filename])
-    assert same
+    assert {speaker for speaker, _ in ours} >= {speaker for speaker, _ in theirs}
+    assert agreement > 0.95

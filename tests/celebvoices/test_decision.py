@@ -8,6 +8,7 @@ from celebvoices.errors import ModelMismatch
 from celebvoices.matching import Gallery, Matcher, SpeakerModel
 from celebvoices.neural.evidence import contested, evidence, prototypes
 from celebvoices.options import EngineOptions
+from celebvoices.regrouping import regrouped
 
 
 def decided(odds, rejected=None, scores=None, **options):
@@ -40,10 +41,12 @@ def test_a_fixed_threshold_names_the_best_score_above_it():
     assert decided([99, 99], scores=[1.4, 1.5], score_threshold=1.5)[:2] == (None, "unknown")
 
 
-def show_of(voiceprints):
+def show_of(voiceprints, numbers=None, seconds=5):
     count = len(voiceprints)
-    segments = tuple(Segment(5000 * n, 5000 * n + 5000, n, "f") for n in range(count))
-    seconds, narrowband = np.full(count, 5, np.float32), np.zeros(count, bool)
+    segments = tuple(
+        Segment(5000 * n, 5000 * n + 5000, (numbers or range(count))[n], "f") for n in range(count)
+    )
+    seconds, narrowband = np.full(count, seconds, np.float32), np.zeros(count, bool)
     return Description("neural", "m", 5000 * count, segments, seconds, narrowband, unit(voiceprints), None)
 
 
@@ -63,9 +66,36 @@ def matcher():
 
 
 def test_what_all_voices_of_a_studio_share_names_nobody(voices, matcher):
-    studio = 0.85 * voices[-1]  # strangers meet at a cosine of 0.42
+    studio = 1.1 * voices[-1]  # strangers meet at a cosine of 0.55
     matches = matcher.match(show_of(voices[:30] + studio), Gallery({7: speaker_of(voices[0] + studio)}))
     assert [match.speaker for match in matches] == [7, *[None] * 29]
+
+
+def like(voice, other, cosine):
+    return cosine * voice + np.sqrt(1 - cosine**2) * other
+
+
+def test_a_voice_helps_a_short_turn_but_does_not_carry_a_long_one_that_disagrees(voices, matcher):
+    gallery = Gallery({7: speaker_of(voices[0])})
+
+    def status(cosine, seconds):
+        voiceprints = np.array([voices[0], like(voices[0], voices[1], cosine), *voices[2:20]])
+        show = show_of(voiceprints, [0, *range(19)], [300, seconds, *[10] * 18])
+        return matcher.match(show, gallery)[1].status
+
+    assert [status(0.4, 1.5), status(0.4, 45), status(0.7, 45)] == ["named", "suggested", "named"]
+    assert status(1, 0.1) == "unknown"
+
+
+def test_two_voices_alone_are_taken_to_share_a_language(voices, matcher):
+    gallery, doubtful = Gallery({7: speaker_of(voices[0])}), like(voices[0], voices[1], 0.5)
+    among = [matcher.match(show_of(np.array([doubtful, *voices[2:n]])), gallery)[0] for n in (3, 39)]
+    assert [match.status for match in among] == ["suggested", "named"]
+
+
+def test_regrouping_parts_two_people_and_leaves_the_erased_alone(voices):
+    show = show_of(voices[[0, 1, 0, 1, 1]], [0] * 5).erased([4])
+    assert regrouped(show).voices.tolist() == [0, 1, 0, 1, 2]
 
 
 def test_one_unlike_sample_keeps_its_pull_among_many(voices, matcher):

@@ -3,9 +3,10 @@ import pytest
 from scipy import stats
 from sklearn.metrics import roc_curve
 
+from celebvoices.description import Segment
 from celebvoices.evaluation.fitting import ShowTrials, fit, out_of_fold
 from celebvoices.evaluation.metrics import TradeOff
-from celebvoices.evaluation.trials import attribute, join_reference, show_trials
+from celebvoices.evaluation.trials import attribute, join_reference, purity, show_trials
 
 
 def test_eer_of_two_gaussians_two_deviations_apart():
@@ -52,7 +53,12 @@ def test_every_segment_meets_every_speaker_and_an_undetected_turn_is_a_miss():
 def test_calibration_recovers_the_odds_that_made_the_data():
     random = np.random.default_rng(2)
     scores = random.normal(size=(20_000, 8))
-    shows = [ShowTrials([scores], random.logistic(size=scores.shape) < 2 * scores - 5)]
-    found = fit(shows)
+    shows = [ShowTrials([scores], random.logistic(size=scores.shape) < 2 * scores - 5, np.full(20_000, 4))]
+    found = fit([shows])
     assert (*found.weights, found.bias) == pytest.approx((2, -5), abs=0.25)
-    assert out_of_fold(shows, shows)[0].shape == scores.shape
+    assert out_of_fold([shows], shows)[0].shape == scores.shape
+
+
+def test_purity_is_the_time_that_lies_with_each_voices_main_person():
+    segments = [Segment(0, 5000, 0, "f"), Segment(5000, 7000, 1, "f"), Segment(9000, 12_000, 0, "f")]
+    assert purity(segments, [(0, 4000, "ann"), (4000, 6000, "bob"), (9000, 12_000, "ann")]) == (8000, 9000)

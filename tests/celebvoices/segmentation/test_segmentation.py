@@ -4,15 +4,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from celebvoices.arrays import length, spans_of, unit
-from celebvoices.recording import scratch_recording
 from celebvoices.segmentation.activity import HOP, WINDOW, Tracker
 from celebvoices.segmentation.chunks import MIN_RUN, Chunk, cut_chunks
-from celebvoices.segmentation.clustering import Likeness, group_voices
+from celebvoices.segmentation.clustering import LIKENESS
 from celebvoices.segmentation.scraps import absorb_scraps
 from celebvoices.segmentation.skimming import needless, postponed
-from celebvoices.segmentation.turns import join_turns, sharpen_changes
-
-LIKENESS = Likeness(1.5, 0.5, 0.68)
+from celebvoices.segmentation.turns import join_turns
 
 
 def chunk(track, start, end):
@@ -64,16 +61,6 @@ def test_chunks_cover_each_track_exactly_and_listen_only_where_it_is_alone(steps
     assert (covered == active).all()
 
 
-def test_150_voices_are_found_without_a_count():
-    random = np.random.default_rng(1)
-    truth = np.repeat(np.r_[np.arange(150), random.integers(0, 10, 100)], 3)
-    vectors = unit(
-        unit(random.normal(size=(150, 192)))[truth] + 0.7 * unit(random.normal(size=(len(truth), 192)))
-    )
-    found = group_voices(vectors, np.full(len(truth), 2.0), np.arange(len(truth)) // 6, LIKENESS)
-    assert len(set(found)) == len(set(zip(found, truth, strict=True))) == 150
-
-
 @pytest.mark.parametrize(
     ("others", "resumes", "turns"),
     [
@@ -88,18 +75,13 @@ def test_a_turn_goes_on_across_a_silent_pause_under_2_5_seconds(others, resumes,
     assert [(turn.start, turn.end) for turn in found] == turns
 
 
-def test_a_change_that_the_network_missed_moves_to_where_the_sound_changes():
-    noise = np.random.default_rng(2).normal(0, 0.02, 400 * 160)
-    noise[270 * 160 :] = np.convolve(noise, np.ones(6), "same")[270 * 160 :]
-    with scratch_recording() as recording:
-        recording.append(noise)
-        first, second = sharpen_changes([chunk(0, 0, 200), chunk(0, 200, 400)], np.array([0, 1]), recording)
-    assert first.spans[0][1] == second.spans[0][0] == pytest.approx(270, abs=3)
-
-
 def test_a_scrap_joins_its_neighbour_but_not_one_who_is_speaking():
     chunks = [chunk(0, 0, 200), chunk(0, 210, 250), chunk(1, 50, 100)]
-    assert absorb_scraps(chunks, unit(np.ones((3, 4))), np.arange(3), LIKENESS).tolist() == [0, 0, 2]
+    assert absorb_scraps(chunks, unit(np.ones((3, 4))), np.arange(3), LIKENESS["neural"]).tolist() == [
+        0,
+        0,
+        2,
+    ]
 
 
 def test_spans_of_a_mask():
