@@ -31,7 +31,7 @@ type Progress = Callable[[float], None]
 
 SAMPLE_LIKENESS = {
     "classic": Likeness(3.0, 0.13, 0.4, 0.55, 0.68),
-    "neural": Likeness(1.5, 0.3, 0.8, 0.8, 0.78),
+    "neural": Likeness(1.5, 0.3, 0.68, 0.68, 0.72, by_voices=0),
 }
 """A second person in a sample would get its name in every show, so a doubtful stretch is left out."""
 LISTENED, CHUNKED = 0.35, 0.9

@@ -12,6 +12,7 @@ def celebvoices(*arguments, **settings):
 
 
 def scan_suite(shared, name, out, *arguments, speakers=None, **settings):
+    """`name` is a suite of the corpus, or the path of another."""
     suite = shared / "corpus" / name
     speakers = speakers or suite / "speakers"
     enrolled = ["--speakers", speakers] if speakers.is_dir() else []

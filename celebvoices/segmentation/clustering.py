@@ -19,8 +19,6 @@ FEW_VOICES = 1.5
 USUAL_VOICES, MOST_VOICES = 15, 150
 BY_RESEMBLANCE = 0.75
 """How far the bars rise with a voice's resemblance to the others."""
-BY_VOICES = 0.065
-"""How far they rise for e times as many voices, each one more chance of a false likeness."""
 BY_DOUBT = 2.0
 """The number of voices matters most where there is little speech to go by."""
 UNEVEN = 0.2
@@ -43,6 +41,8 @@ class Likeness:
     """Any two groups are one voice from this up."""
     two_voices: float
     """A voice whose halves fall under this is two."""
+    by_voices: float = 0.065
+    """How far the bars rise for e times as many voices, each one more chance of a false likeness."""
 
 
 LIKENESS = {"classic": Likeness(3.0, 0.13, 0.45, 0.68, 0.4), "neural": Likeness(1.5, 0.3, 0.71, 0.75, 0.68)}
@@ -79,7 +79,7 @@ def group_voices(vectors: Floats, seconds: Floats, tracks: Integers, likeness: L
     weights = np.minimum(voices.seconds / FULL_VOICE_SECONDS, 1)
     # The nearest voice is the one that it may be joined with, and so is no stranger to measure by.
     alike = resemblance(voices.points(likeness), weights**2, likeness.usual, FEW_VOICES, without_nearest=True)
-    crowding = BY_VOICES * float(np.log(min(weights.sum() + 1, MOST_VOICES) / USUAL_VOICES))
+    crowding = likeness.by_voices * float(np.log(min(weights.sum() + 1, MOST_VOICES) / USUAL_VOICES))
     chunks = Groups(chunks.sums, seconds, BY_RESEMBLANCE * (alike[rough] - likeness.usual) * seconds)
     return _split(chunks, _join(chunks, tracks, crowding, likeness), crowding, likeness)
 

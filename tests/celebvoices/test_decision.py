@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -125,6 +127,16 @@ def test_an_erased_segment_keeps_its_times_and_matches_nobody(voices, matcher, t
     assert show.segments == show_of(voices[:3]).segments
     assert not show.voiceprints[0].any()
     assert matcher.match(show, Gallery({7: speaker_of(voices[0])})) == [Match()] * 3
+
+
+def test_a_drowned_segment_is_stored_as_such_and_is_not_its_voices_time(voices, tmp_path):
+    show = show_of(voices[:2], [0, 0])
+    replace(show, segments=(show.segments[0], replace(show.segments[1], drowned=True))).save(
+        tmp_path / "show"
+    )
+    show = Description.load(tmp_path / "show")
+    assert [segment.drowned for segment in show.segments] == [False, True]
+    assert show.heard_ms() == {0: 5000}
 
 
 def test_other_models_are_never_compared(voices, matcher):
