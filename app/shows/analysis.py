@@ -99,7 +99,7 @@ def _regroup(run: Run, show: Show, earlier: Analysis, stamp: str) -> None:
         stored_description = load_description(shared or earlier)
     if shared:
         return publish(run, show, shared, stored_description)
-    kept = ("duration_ms", "has_video", "track", "live_tracks", "notes")
+    kept = ("duration_ms", "has_video", "track", "live_tracks", "notes", "partly_heard")
     analysis = Analysis(regrouped=True, **{name: getattr(earlier, name) for name in kept})
     # The rest of an erased voice stays out of Discover, whichever voice it now falls to.
     withheld = np.isin(stored_description.voices, list(erased_voices(stored_description)))
@@ -123,6 +123,7 @@ def _describe(run: Run, engine: Engine, show: Show) -> tuple[Analysis, Descripti
         track=audio.track.number,
         live_tracks=[{"number": track.number, "label": track.label} for track in audio.live_tracks],
         notes=audio.notes + ([] if description.segments else [NO_SPEECH]),
+        partly_heard=bool(audio.notes),
     )
     return analysis, description
 

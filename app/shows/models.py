@@ -34,6 +34,8 @@ class Analysis(Base):
     track: Mapped[int]
     live_tracks: Mapped[list[LiveTrack]] = mapped_column(JSON, default=list)
     notes: Mapped[list[str]] = mapped_column(JSON, default=list)
+    partly_heard: Mapped[bool] = mapped_column(default=False, server_default=false(), index=True)
+    """Less was decoded than the recording holds, or should hold. `notes` says why."""
     created_at: Mapped[datetime] = mapped_column(default=now)
     erased: Mapped[list[list[int]] | None] = mapped_column(JSON(none_as_null=True), deferred=True)
     """[start_ms, end_ms] of what is never to be described. None where only the description tells."""
