@@ -106,6 +106,12 @@ class Server:
     def sign_in_link(self):
         return self.run("login", *self._demo)
 
+    def sign_in(self, page):
+        """Take a browser's page to the home page, as the owner."""
+        page.goto(self.sign_in_link())
+        page.get_by_role("button", name="Sign in").click()
+        page.wait_for_url(f"{self.url}/")
+
     def wait_for_jobs(self, seconds=300):
         def idle():
             jobs = self.api.get("/api/v1/jobs", params={"status": ["queued", "running"], "limit": 1})

@@ -1,11 +1,14 @@
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 from sqlalchemy import select
 
 from app.access import admin_only, any_user
-from app.accounts import sign_in, tokens, users
+from app.accounts import audit, sign_in, tokens, users
 from app.accounts.models import AuditEvent, Credential, User
 from app.accounts.schemas import (
     AuditEventOut,
+    AuditFilter,
     CreatedToken,
     NewToken,
     NewUser,
@@ -16,7 +19,7 @@ from app.accounts.schemas import (
     UserChange,
     UserOut,
 )
-from app.dependencies import AddressDep, SessionDep, UserDep
+from app.dependencies import AddressDep, SessionDep, UserDep, ZoneDep
 from app.paging import Page, PagingDep, paginate
 from app.records import fetch
 from app.schemas import Id
@@ -94,13 +97,15 @@ def delete_user(session: SessionDep, actor: UserDep, user_id: Id) -> None:
 @router.post("/users/{user_id}/sign-in-link", status_code=201)
 @admin_only
 def create_sign_in_link(session: SessionDep, actor: UserDep, user_id: Id) -> SignInLink:
-    """A link that signs the user in once, within 24 hours."""
+    """A link that signs the user in once, within 24 hours, and lets them choose a new password."""
     return SignInLink(url=sign_in.create_link(session, users.managed_user(session, actor, user_id)))
 
 
 @router.get("/audit")
 @admin_only
-def list_audit_events(session: SessionDep, paging: PagingDep) -> Page[AuditEventOut]:
+def list_audit_events(
+    session: SessionDep, paging: PagingDep, zone: ZoneDep, wanted: Annotated[AuditFilter, Query()]
+) -> Page[AuditEventOut]:
     """Who changed what, the latest first."""
-    events = paginate(session, select(AuditEvent), paging, AuditEvent.id, descending=True)
+    events = paginate(session, audit.events(wanted, zone), paging, AuditEvent.id, descending=True)
     return events.map(AuditEventOut.model_validate)

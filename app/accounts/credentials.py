@@ -14,6 +14,8 @@ from app.settings import get_settings
 
 SESSION_LIFETIME = timedelta(days=30)
 LIFETIMES: dict[CredentialKind, timedelta] = {"session": SESSION_LIFETIME, "link": timedelta(hours=24)}
+BY_LINK = "by link"
+"""The name of a session that a link opened, until it has set a password."""
 
 
 def session_cookie() -> str:

@@ -3,16 +3,17 @@ from functools import cache
 from typing import Annotated
 from zoneinfo import available_timezones
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Form, Query, Request, Response
 from sqlalchemy.orm import Session
 
 from app.access import admin_only, any_user, public
-from app.accounts import api, sign_in, tokens, users
-from app.accounts.credentials import SESSION_LIFETIME, session_cookie
+from app.accounts import api, audit, sign_in, tokens, users
+from app.accounts.credentials import SESSION_LIFETIME, find_actor, session_cookie
 from app.accounts.models import Credential, User
 from app.accounts.roles import ROLE_TITLES, Actor
 from app.accounts.schemas import (
     MIN_PASSWORD_LENGTH,
+    AuditFilter,
     CreatedToken,
     NewToken,
     NewUser,
@@ -21,7 +22,7 @@ from app.accounts.schemas import (
     SignIn,
     UserChange,
 )
-from app.dependencies import AddressDep, SessionDep, UserDep
+from app.dependencies import AddressDep, SessionDep, UserDep, ZoneDep
 from app.errors import Gone
 from app.paging import PagingDep
 from app.records import fetch
@@ -63,16 +64,29 @@ def sign_in_with_password(
     return render(request, "accounts/sign_in.html", 401, form=form, refused=True)
 
 
+def _spent_link(request: Request) -> Response:
+    if request.state.user:
+        return redirect(request, "/", "That link was used already, or has expired.", "info")
+    raise Gone("This link was used already, or has expired. `celebvoices login` prints the owner a new one.")
+
+
 @router.get("/login/{link}")
 @public
-def sign_in_with_link(request: Request, session: SessionDep, address: AddressDep, link: str) -> Response:
-    if request.method == "HEAD":  # A link checker must not use it up.
-        return Response()
+def link_page(request: Request, session: SessionDep, link: str) -> Response:
+    """Mail scanners and chat previews open links, so only the page's button spends this one."""
+    if invited := find_actor(session, "link", link):
+        return render(request, "accounts/welcome.html", invited=invited)
+    return _spent_link(request)
+
+
+@router.post("/login/{link}")
+@public
+def sign_in_with_link(
+    request: Request, session: SessionDep, address: AddressDep, link: str, next: str = "/"
+) -> Response:
     if secret := sign_in.with_link(session, link, address):
-        return _enter(request, secret)
-    if request.state.user:
-        return redirect(request, "/")
-    raise Gone("This link was used already, or has expired. `celebvoices login` prints the owner a new one.")
+        return _enter(request, secret, next)
+    return _spent_link(request)
 
 
 @router.post("/sign-out")
@@ -93,6 +107,7 @@ def _account_page(
         account=fetch(session, User, actor.id),
         tokens=session.scalars(tokens.visible_tokens(actor).order_by(Credential.id.desc())).all(),
         created=created,
+        needs_current_password=users.needs_current_password(session, actor),
         zones=[(name, name.replace("_", " ")) for name in _zone_names()],
         token_roles=[(role, title) for role, title in ROLE_TITLES.items() if actor.has(role)],
         **FORM_RULES,
@@ -183,5 +198,13 @@ def create_sign_in_link(request: Request, session: SessionDep, actor: UserDep, u
 
 @router.get("/audit")
 @admin_only
-def audit_page(request: Request, session: SessionDep, paging: PagingDep) -> Response:
-    return render(request, "accounts/audit.html", page=api.list_audit_events(session, paging))
+def audit_page(
+    request: Request,
+    session: SessionDep,
+    paging: PagingDep,
+    zone: ZoneDep,
+    wanted: Annotated[AuditFilter, Query()],
+) -> Response:
+    actors, actions = audit.filter_choices(session)
+    page = api.list_audit_events(session, paging, zone, wanted)
+    return render(request, "accounts/audit.html", page=page, wanted=wanted, actors=actors, actions=actions)

@@ -1,11 +1,11 @@
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
 from app.accounts.roles import Role
-from app.schemas import Blank, Name, Schema
+from app.schemas import Blank, Id, Name, Schema, Text
 
 MIN_PASSWORD_LENGTH = 8
 Password = Annotated[str, Field(min_length=MIN_PASSWORD_LENGTH, max_length=1000)]
@@ -68,6 +68,17 @@ class TokenOut(Schema):
 
 class CreatedToken(TokenOut):
     token: str = Field(description="Shown this once.")
+
+
+class AuditFilter(Schema):
+    actor: Annotated[Name | None, Blank] = None
+    action: Annotated[Name | None, Blank] = Field(
+        None, description="`user.create`, or `user` for all of those."
+    )
+    subject_id: Annotated[Id | None, Blank] = None
+    q: Text = Field("", description="Text in the detail.")
+    first_day: Annotated[date | None, Blank] = Field(None, alias="from")
+    last_day: Annotated[date | None, Blank] = Field(None, alias="to", description="This day is included.")
 
 
 class AuditEventOut(Schema):

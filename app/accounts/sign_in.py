@@ -19,19 +19,22 @@ def create_link(session: Session, user: User) -> str:
     return f"{get_settings().base_url}/login/{secret}"
 
 
-def _open_session(session: Session, user: User, how: str) -> str:
+def _open_session(session: Session, user: User, how: str, address: str) -> str:
     session.execute(delete(Credential).where(Credential.expires_at < now()))
-    credential, secret = credentials.issue(session, user, "session")
+    credential, secret = credentials.issue(session, user, "session", how)
     session.info["actor"] = Actor(user.id, user.name, user.role, user.time_zone, credential.id)
-    audit(session, "user.sign_in", user.id, how)
+    audit(session, "user.sign_in", user.id, f"{how}, from {address}")
     return secret
 
 
 def with_password(session: Session, name: str, password: str, address: str) -> str | None:
     """The new session's secret, or None when the name or the password is wrong."""
     user = None if "\0" in name else find_user(session, name)
-    if check_password(name_key(name), password, user.password_hash if user else None, address) and user:
-        return _open_session(session, user, f"by password, from {address}")
+    if (
+        check_password(session, name_key(name), password, user.password_hash if user else None, address)
+        and user
+    ):
+        return _open_session(session, user, "by password", address)
     if user:
         audit(session, "user.sign_in_refused", user.id, f"{user.name}, from {address}")
     return None
@@ -44,7 +47,7 @@ def with_link(session: Session, secret: str, address: str) -> str | None:
     if actor is None:
         return None
     session.execute(delete(Credential).filter_by(id=actor.credential_id))
-    return _open_session(session, session.get_one(User, actor.id), f"by link, from {address}")
+    return _open_session(session, session.get_one(User, actor.id), credentials.BY_LINK, address)
 
 
 def sign_out(session: Session, actor: Actor) -> None:

@@ -1,16 +1,21 @@
 """Adds, changes and removes users. The owner is the administrator whom nobody can lock out."""
 
-from sqlalchemy import delete, select
+from datetime import timedelta
+
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from app.accounts.audit import audit
+from app.accounts.audit import Facts, audit, audit_change
+from app.accounts.credentials import BY_LINK
 from app.accounts.models import Credential, User
 from app.accounts.passwords import check_password, hash_password
 from app.accounts.roles import Actor
 from app.accounts.schemas import NewUser, PasswordChange, Preferences, UserChange
-from app.database import lock
+from app.database import lock, now
 from app.errors import Conflict, Forbidden, Invalid
 from app.records import fetch
+
+RESET_WINDOW = timedelta(hours=1)
 
 
 def name_key(name: str) -> str:
@@ -58,6 +63,7 @@ def _set_password(session: Session, actor: Actor, user: User, password: str) -> 
     user.password_hash = hash_password(password)
     others = (Credential.kind != "token") & (Credential.id != actor.credential_id)
     session.execute(delete(Credential).filter_by(user_id=user.id).where(others))
+    session.execute(update(Credential).filter_by(user_id=user.id, kind="session").values(name=""))
     audit(session, "user.password", user.id, user.name)
 
 
@@ -70,15 +76,20 @@ def create_user(session: Session, new: NewUser) -> User:
     return user
 
 
+def _facts(user: User) -> Facts:
+    return {"name": user.name, "role": user.role}
+
+
 def change_user(session: Session, actor: Actor, user_id: int, change: UserChange) -> User:
     user = managed_user(session, actor, user_id)
     if change.role not in (None, user.role) and (user.is_owner or user.id == actor.id):
         raise Conflict("You cannot change your own role.", field="role")
+    before = _facts(user)
     if change.password:
         _set_password(session, actor, user, change.password)
     _rename(session, user, change.name or user.name)
     user.role = change.role or user.role
-    audit(session, "user.change", user.id, f"{user.name}, {user.role}")
+    audit_change(session, "user.change", user.id, user.name, before, _facts(user))
     return user
 
 
@@ -90,10 +101,17 @@ def delete_user(session: Session, actor: Actor, user_id: int) -> None:
     audit(session, "user.delete", user.id, user.name)
 
 
+def needs_current_password(session: Session, actor: Actor) -> bool:
+    """Whoever has just come in by a link may have forgotten theirs."""
+    by_link = select(Credential.id).filter_by(id=actor.credential_id, kind="session", name=BY_LINK)
+    just_in = session.scalar(by_link.where(Credential.created_at > now() - RESET_WINDOW))
+    return fetch(session, User, actor.id).has_password and not just_in
+
+
 def change_own_password(session: Session, actor: Actor, change: PasswordChange, address: str) -> None:
     user = own_account(session, actor)
-    if user.has_password and not check_password(
-        user.name_key, change.current_password, user.password_hash, address
+    if needs_current_password(session, actor) and not check_password(
+        session, user.name_key, change.current_password, user.password_hash, address
     ):
         raise Invalid("That is not your current password.", field="current_password")
     _set_password(session, actor, user, change.password)

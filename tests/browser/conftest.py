@@ -48,7 +48,7 @@ def open_page(chromium):
 def owner_session(chromium, newsroom):
     with chromium.new_context(timezone_id=ZONE) as context:
         page = context.new_page()
-        page.goto(newsroom.server.sign_in_link())
+        newsroom.server.sign_in(page)
         expect(page.get_by_role("heading", name="Home")).to_be_visible()
         return context.storage_state()
 

@@ -15,7 +15,7 @@ def test_a_newcomer_is_led_to_a_result_and_told_of_failures(start_server, open_p
     (notes := tmp_path / "notes.mp4").write_text("These are only notes.")
     with start_server(engine="classic") as server:
         page = open_page(server)
-        page.goto(server.sign_in_link())
+        server.sign_in(page)
         expect(page.get_by_text("classic engine")).to_contain_text("celebvoices upgrade")
         page.get_by_role("link", name="Add a speaker").click()
         page.get_by_label("Name").fill("Cora Mirage")

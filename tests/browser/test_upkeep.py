@@ -18,7 +18,7 @@ def demo(start_server):
 @pytest.fixture
 def page(open_page, demo):
     page = open_page(demo)
-    page.goto(demo.sign_in_link())
+    demo.sign_in(page)
     expect(page.get_by_text("This is the demo")).to_contain_text("scripts/run serve")
     expect(page.locator("#latest").get_by_role("link", name="Bruno Figment").first).to_be_visible()
     demo.wait_for_jobs()

@@ -28,7 +28,7 @@ def test_no_process_outlives_the_service(start_server, stop):
 
 def test_the_first_start_prints_a_link_and_a_second_on_its_port_says_why_not(start_server):
     with start_server("--no-worker") as server, httpx.Client() as browser:
-        browser.get(wait_until(lambda: re.search(r"http\S+/login/\S+", server.log))[0])
+        browser.post(wait_until(lambda: re.search(r"http\S+/login/\S+", server.log))[0])
         assert browser.get(f"{server.url}/api/v1/me").json()["is_owner"]
 
         second = subprocess.run([*COMMAND, "serve"], env=server.env, capture_output=True, text=True)

@@ -1,8 +1,11 @@
+from datetime import timedelta
+
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from app.accounts import credentials, sign_in, users
 from app.accounts.models import Credential, User
+from app.database import now
 
 PASSWORD = "a long enough one"
 
@@ -49,15 +52,56 @@ def test_guessing_is_throttled(ana, browser):
     assert submit(browser, name="nobody").status_code == 401
 
 
-def test_a_link_signs_in_once(session, client_as):
+def test_a_link_signs_in_once_and_looking_at_it_spends_nothing(session, client_as):
     link = sign_in.create_link(session, users.owner(session)).removeprefix("http://127.0.0.1:8000")
     session.commit()
     first, second = client_as(None), client_as(None)
-    second.head(link)
-    assert first.get(link, follow_redirects=False).status_code == 303
+    assert [second.request(method, link).status_code for method in ("HEAD", "GET")] == [200, 200]
+    assert second.get("/api/v1/me").status_code == 401
+    assert first.post(link, follow_redirects=False).status_code == 303
     assert first.get("/api/v1/me").json()["is_owner"]
-    assert second.get(link).status_code == 410
+    assert (second.get(link).status_code, second.post(link).status_code) == (410, 410)
     assert second.get("/api/v1/me", headers=bearer(link.rpartition("/")[2])).status_code == 401
+
+
+def test_a_link_resets_a_forgotten_password_once_and_for_a_while(ana, client, browser, session):
+    def follow_link():
+        browser.post(
+            client.post(f"/api/v1/users/{ana['id']}/sign-in-link").json()["url"].partition("8000")[2]
+        )
+
+    def reset(password):
+        return browser.put("/api/v1/me/password", json={"password": password}).status_code
+
+    follow_link()
+    assert "current_password" not in browser.get("/account").text
+    assert (reset("the second one"), reset("the third one")) == (204, 422)
+    follow_link()
+    session.execute(update(Credential).values(created_at=now() - timedelta(hours=2)))
+    session.commit()
+    assert reset("the fourth one") == 422
+    assert submit(browser, "the second one").status_code == 303
+    assert reset("the fifth one") == 422
+
+
+def test_the_audit_log_says_what_changed_and_can_be_filtered(ana, client, browser):
+    submit(browser)
+    client.patch(f"/api/v1/users/{ana['id']}", json={"name": "Ana Sá", "role": "viewer"})
+    client.post("/api/v1/tokens", json={"name": "100% script"})
+
+    def found(**filters):
+        return [event["action"] for event in client.get("/api/v1/audit", params=filters).json()["items"]]
+
+    [change] = client.get("/api/v1/audit?action=user.change").json()["items"]
+    assert change["detail"] == "Ana Sá: name “Ana” → “Ana Sá”; role “editor” → “viewer”"
+    assert found(action="user", subject_id=ana["id"]) == ["user.change", "user.sign_in", "user.create"]
+    assert found(actor="Ana") == ["user.sign_in"]
+    assert found(q="% SCRIPT") == ["token.create"]
+    today = now().date()
+    assert len(found(**{"from": today - timedelta(days=1), "to": today})) == 4
+    assert found(to=today - timedelta(days=2)) == found(**{"from": today + timedelta(days=1)}) == []
+    page = client.get("/audit?actor=Ana&action=&from=&to=&q=").text
+    assert "by password" in page and "100% script" not in page
 
 
 def test_a_token_is_stored_hashed_and_can_be_revoked(client, browser, session):
