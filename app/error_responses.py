@@ -54,7 +54,7 @@ def _describe(error: Exception) -> tuple[int, Problem, Mapping[str, str] | None]
             )
             for each in error.errors()[:20]
         ]
-        message = "; ".join(f"{each.field}: {each.message}" for each in fields)
+        message = "; ".join(f"{each.field}: {each.message}".removeprefix("body: ") for each in fields)
         return 422, Problem(code=Invalid.code, message=message, fields=fields), None
     if isinstance(error, HTTPException):
         code = HTTPStatus(error.status_code).name.lower()
@@ -70,7 +70,8 @@ def error_response(request: Request, error: Exception) -> Response:
     status, problem, headers = _describe(error)
     path = request.scope["path"]
     wants_page = "text/html" in request.headers.get("accept", "") and not path.startswith("/api/")
-    from_htmx = "hx-request" in request.headers
+    # A form is left where it is, with what was typed.
+    from_htmx = "hx-request" in request.headers and request.method == "GET"
     if status == 401 and (wants_page or from_htmx):
         here = f"{request.url.path}?{request.url.query}".rstrip("?")
         returns = request.method == "GET" and not from_htmx and here != "/"

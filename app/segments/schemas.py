@@ -2,7 +2,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
-from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationInfo
 
 from app.records import View
 from app.schemas import Blank, Id, Schema, Seconds, Text
@@ -10,6 +10,16 @@ from app.segments.models import Segment, SegmentStatus
 
 Day = Annotated[date, Field(ge=date(1800, 1, 1), le=date(2999, 12, 31))]
 Confidence = Annotated[float, Field(ge=0, le=1)]
+
+
+def _in_order(last_day: date | None, info: ValidationInfo) -> date | None:
+    if last_day and (first_day := info.data.get("first_day")) and first_day > last_day:
+        raise ValueError(f"the period ends ({last_day}) before it begins ({first_day})")
+    return last_day
+
+
+LastDay = Annotated[Day | None, AfterValidator(_in_order)]
+"""For a field that follows one named `first_day`."""
 
 
 def _split_commas(values: Any) -> Any:
@@ -26,16 +36,8 @@ class AirFilter(Schema):
     first_day: Annotated[Day | None, Blank] = Field(
         default=None, alias="from", description="First day on air."
     )
-    last_day: Annotated[Day | None, Blank] = Field(
-        default=None, alias="to", description="Last day, included."
-    )
+    last_day: Annotated[LastDay, Blank] = Field(default=None, alias="to", description="Last day, included.")
     zone: Annotated[ZoneInfo | None, Blank] = Field(default=None, description="Whose days. Default: yours.")
-
-    @model_validator(mode="after")
-    def _in_order(self) -> AirFilter:
-        if self.first_day and self.last_day and self.first_day > self.last_day:
-            raise ValueError(f"the period ends ({self.last_day}) before it begins ({self.first_day})")
-        return self
 
     def period(self, zone: ZoneInfo) -> tuple[datetime | None, datetime | None]:
         """The days as a half-open interval, in the filter's zone or else in this one."""

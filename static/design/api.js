@@ -2,22 +2,32 @@
 
 import { refresh } from "./live.js";
 import { on, toast } from "./page.js";
+import { clearProblems, Refusal, showProblem } from "./problems.js";
 
-/** Call "METHOD /path" with JSON or FormData. A refusal is thrown with the server's own words. */
+export function send(url, options) {
+  return fetch(url, options).catch(() => {
+    throw new Error("The server cannot be reached. Check the connection and try again.");
+  });
+}
+
+/** What a failed response says, in the server's own words. */
+export async function refusalIn(response) {
+  if (response.status === 401) return new Refusal({ message: "Your session has ended. Reload the page to sign in again." });
+  const answer = await response.json().catch(() => null);
+  return new Refusal(answer?.error ?? { message: `The server answered ${response.status}.` });
+}
+
+/** Call "METHOD /path" with JSON or FormData. A refusal is thrown. */
 export async function api(route, body) {
   const [method, path] = route.split(" ");
   const json = body && !(body instanceof FormData);
-  const response = await fetch(`/api/v1${path}`, {
+  const response = await send(`/api/v1${path}`, {
     method,
     body: json ? JSON.stringify(body) : body,
     headers: json ? { "Content-Type": "application/json" } : {},
-  }).catch(() => {
-    throw new Error("The server cannot be reached. Check the connection and try again.");
   });
-  if (response.status === 401) throw new Error("Your session has ended. Reload the page to sign in again.");
-  const answer = await response.json().catch(() => null);
-  if (!response.ok) throw new Error(answer?.error?.message ?? `The server answered ${response.status}.`);
-  return answer;
+  if (!response.ok) throw await refusalIn(response);
+  return response.json().catch(() => null);
 }
 
 export function fileBody(file) {
@@ -37,14 +47,11 @@ export function visit(url, message) {
 export async function attempt(control, work) {
   if (control.ariaBusy) return;
   control.ariaBusy = "true";
-  const problem = control.querySelector("[data-problem]");
-  if (problem) problem.hidden = true;
+  clearProblems(control);
   try {
     await work();
   } catch (error) {
-    if (!problem) return toast(error.message, "error");
-    problem.lastElementChild.textContent = error.message;
-    problem.hidden = false;
+    showProblem(control, error);
   } finally {
     control.ariaBusy = null;
   }
