@@ -33,6 +33,7 @@ def air(turns, aired_at=None, status="ready", seconds=3600, **facts):
         }
         for name, value in (defaults | {"search_title": "news", "size_bytes": 1} | facts).items():
             setattr(show, name, value)
+        show.aired_on = aired_at.date() if show.date_only else None
         if status == "ready":
             show.duration_ms = seconds * 1000
             show.analysis = Analysis(

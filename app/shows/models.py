@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal, TypedDict
 
 from sqlalchemy import JSON, ForeignKey, Index, Text, false
@@ -66,6 +66,8 @@ class Show(Base):
     aired_at: Mapped[datetime | None] = mapped_column(index=True)
     date_only: Mapped[bool] = mapped_column(default=False, server_default=false())
     """Only the day is known. `aired_at` is then its midnight, and the show is in no time band."""
+    aired_on: Mapped[date | None] = mapped_column(index=True)
+    """The day of a `date_only` show, for readers in every zone. None for any other show."""
     zone: Mapped[str | None]
     """The zone that the air time was given in: Europe/Lisbon, or UTC+01:00."""
     recency: Mapped[int]

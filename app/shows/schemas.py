@@ -1,5 +1,5 @@
 import re
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
@@ -84,6 +84,7 @@ class ShowOut(View):
     channel: str | None
     aired_at: datetime | None
     date_only: bool = Field(description="Only the day of `aired_at` is known.")
+    aired_on: date | None = Field(description="That day, if `date_only`. It is the same in every zone.")
     zone: str | None
     filename: str
     size_bytes: int

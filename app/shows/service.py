@@ -108,6 +108,7 @@ def _set_title(show: Show, title: str) -> None:
 
 def _set_air_time(show: Show, aired_at: datetime | None, date_only: bool) -> None:
     show.date_only = date_only and aired_at is not None
+    show.aired_on = aired_at.date() if aired_at and date_only else None
     show.aired_at = aired_at and aired_at.astimezone(UTC)
     show.zone = str(aired_at.tzinfo) if aired_at else None
     show.recency = -int((aired_at or show.created_at).timestamp())
@@ -152,8 +153,9 @@ def edit_show(session: Session, show_id: int, details: ShowDetails, zone: ZoneIn
     if "aired_at" in given:
         aired_at = details.air_time(zone)
         # A form sends back the midnight that stands for an unknown time, which does not make it known.
-        unchanged = "date_only" not in given and _same(aired_at, show.aired_at)
-        _set_air_time(show, aired_at, show.date_only if unchanged else details.date_only)
+        keeps_day = show.date_only and (details.date_only or "date_only" not in given)
+        if not (keeps_day and _same(aired_at, show.aired_at)):
+            _set_air_time(show, aired_at, details.date_only)
     same = select(Show.id).filter_by(sha256=show.sha256, channel=show.channel, aired_at=show.aired_at)
     if twin_id := session.scalar(same.where(Show.id != show.id)):
         raise Conflict(f"Show {twin_id} is this same recording on that channel at that time.")
