@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, ByteSize, Field, PositiveFloat, PositiveInt, field_validator
+from pydantic import AfterValidator, ByteSize, Field, PositiveFloat, PositiveInt, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from celebvoices.options import EngineChoice, EngineOptions, Precision
@@ -26,7 +26,9 @@ class Settings(BaseSettings):
 
     data: Location = Field(default_factory=_default_data)
     database_url: str = ""
+    database_connections: int = Field(default=10, ge=4)
     broker_url: str = ""
+    secret_key: SecretStr | None = Field(default=None, min_length=32)
     public_url: str = Field(default="", pattern=r"^(https?://[^/\s]+/?)?$")
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535)

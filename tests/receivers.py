@@ -88,7 +88,16 @@ class MailHandler(socketserver.StreamRequestHandler):
             if command == b"QUIT":
                 self.wfile.write(b"221 bye\r\n")
                 return
+            if command == b"MAIL":
+                envelope = []
+            if command == b"RCPT":
+                recipient = line.decode().partition("<")[2].partition(">")[0]
+                if recipient in self.server.refused:
+                    self.wfile.write(b"550 no such mailbox\r\n")
+                    continue
+                envelope.append(recipient)
             if command == b"DATA":
+                self.server.recipients += envelope
                 self.wfile.write(b"354 go on\r\n")
                 lines = [text.removeprefix(b".") for text in iter(self.rfile.readline, b".\r\n")]
                 self.server.keep(email.message_from_bytes(b"".join(lines), policy=email.policy.default))
@@ -96,6 +105,9 @@ class MailHandler(socketserver.StreamRequestHandler):
 
 
 class MailReceiver(Receiver):
+    """`recipients` has an entry for each copy that it took. It takes none for those in `refused`."""
+
     def __init__(self):
         super().__init__(MailHandler)
+        self.recipients, self.refused = [], set()
         self.url = f"mailto://{self.address}?from=voices@example.org&to=press@example.org"

@@ -3,7 +3,7 @@ from fastapi import APIRouter
 from app.access import admin_only
 from app.alerts import deliveries, service
 from app.alerts.models import Destination
-from app.alerts.schemas import DeliveryOut, DestinationChange, DestinationIn, DestinationOut, NewDestination
+from app.alerts.schemas import DeliveryOut, DestinationChange, DestinationIn, DestinationOut, SavedDestination
 from app.dependencies import SessionDep
 from app.paging import Page, PagingDep
 from app.records import fetch
@@ -14,8 +14,8 @@ router = APIRouter(prefix="/alerts", tags=["Alerts"])
 
 @router.post("/destinations", status_code=201)
 @admin_only
-def add_destination(session: SessionDep, wanted: DestinationIn) -> NewDestination:
-    return NewDestination.model_validate(service.create(session, wanted))
+def add_destination(session: SessionDep, wanted: DestinationIn) -> SavedDestination:
+    return service.create(session, wanted)
 
 
 @router.get("/destinations")
@@ -26,9 +26,10 @@ def list_destinations(session: SessionDep, paging: PagingDep) -> Page[Destinatio
 
 @router.patch("/destinations/{destination_id}")
 @admin_only
-def change_destination(session: SessionDep, destination_id: Id, wanted: DestinationChange) -> DestinationOut:
-    destination = fetch(session, Destination, destination_id)
-    return DestinationOut.model_validate(service.change(session, destination, wanted))
+def change_destination(
+    session: SessionDep, destination_id: Id, wanted: DestinationChange
+) -> SavedDestination:
+    return service.change(session, fetch(session, Destination, destination_id), wanted)
 
 
 @router.delete("/destinations/{destination_id}", status_code=204)

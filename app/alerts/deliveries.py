@@ -8,14 +8,17 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.accounts.audit import audit
+from app.alerts.keys import WrongKey
 from app.alerts.messages import Appearance
 from app.alerts.models import Delivery, Destination
 from app.database import now
 from app.errors import Conflict
 from app.jobs import enqueue
+from app.jobs.service import cancel_jobs
 from app.paging import Page, Paging, paginate
 from app.records import fetch
 
+TEST_SUBJECT = "Test alert"
 TEST_TEXT = "This is a test. Alerts from Celebrity Voices will arrive here."
 
 
@@ -31,9 +34,11 @@ def tell(session: Session, destination: Destination, appearances: Sequence[Appea
 
 
 def send_test(session: Session, destination: Destination) -> Delivery:
+    if destination.needs_secrets:
+        raise WrongKey
     audit(session, "destination.test", destination.id, destination.name)
     body = _event("test", {"message": TEST_TEXT}) if destination.kind == "webhook" else TEST_TEXT
-    return _queue(session, destination, "Test alert", body)
+    return _queue(session, destination, TEST_SUBJECT, body)
 
 
 def retry(session: Session, delivery_id: int) -> Delivery:
@@ -41,10 +46,33 @@ def retry(session: Session, delivery_id: int) -> Delivery:
     delivery = fetch(session, Delivery, delivery_id)
     if delivery.status == "delivered":
         raise Conflict("This alert has been delivered.")
+    if is_held_back(delivery):
+        raise Conflict(f"{delivery.destination.name} is paused. Let it send alerts again first.")
     delivery.status = "pending"
-    audit(session, "delivery.retry", delivery.id)
+    audit(session, "delivery.retry", delivery.id, f"{delivery.subject}, to {delivery.destination.name}")
     enqueue(session, "deliver", delivery.id, label=delivery.destination.name)
     return delivery
+
+
+def is_held_back(delivery: Delivery) -> bool:
+    """A paused destination gets nothing but one attempt at a test."""
+    return not delivery.destination.enabled and (delivery.subject != TEST_SUBJECT or bool(delivery.attempts))
+
+
+def note(delivery: Delivery, detail: str) -> None:
+    delivery.attempts = [*delivery.attempts, {"at": now().isoformat(), "detail": detail[:500]}]
+
+
+def stop(delivery: Delivery) -> None:
+    delivery.status = "failed"
+    note(delivery, "Stopped, because the destination was paused.")
+
+
+def stop_waiting(session: Session, destination: Destination) -> None:
+    waiting = select(Delivery).filter_by(destination_id=destination.id, status="pending")
+    for delivery in session.scalars(waiting).all():
+        cancel_jobs(session, "deliver", delivery.id)
+        stop(delivery)
 
 
 def log(session: Session, paging: Paging, destination_id: int | None = None) -> Page[Delivery]:

@@ -3,8 +3,10 @@ from datetime import timedelta
 from sqlalchemy import delete, update
 from sqlalchemy.orm import Session
 
+from app.alerts import deliveries
+from app.alerts.keys import WrongKey
 from app.alerts.models import Delivery
-from app.alerts.transports import post_webhook, send_text
+from app.alerts.transports import Outcome, post_webhook, send_text
 from app.database import now, transaction
 from app.jobs import Run, handler, periodic
 from celebvoices.errors import CelebvoicesError
@@ -17,6 +19,16 @@ def _give_up(session: Session, delivery_id: int, cause: str) -> None:
     session.execute(update(Delivery).filter_by(id=delivery_id, status="pending").values(status="failed"))
 
 
+def _send(delivery: Delivery) -> Outcome:
+    try:
+        url, secret = delivery.destination.url, delivery.destination.secret
+    except WrongKey as error:
+        return Outcome(False, str(error))
+    if secret:
+        return post_webhook(url, secret, delivery.message_id, delivery.body)
+    return send_text(url, delivery.subject, delivery.body, delivery.reached)
+
+
 @handler(
     "deliver",
     queue="alerts",
@@ -26,19 +38,22 @@ def _give_up(session: Session, delivery_id: int, cause: str) -> None:
     retry_seconds=RETRY_SECONDS,
 )
 def deliver(run: Run) -> None:
-    with transaction() as session:
-        delivery = session.get(Delivery, run.subject_id)
-    if delivery is None or delivery.status == "delivered":
-        return
-    destination = delivery.destination
-    if destination.secret:
-        outcome = post_webhook(destination.url, destination.secret, delivery.message_id, delivery.body)
-    else:
-        outcome = send_text(destination.url, delivery.subject, delivery.body)
-    attempts = [*delivery.attempts, {"at": now().isoformat(), "detail": outcome.detail[:500]}]
     with run.transaction() as session:
-        status = "delivered" if outcome.delivered else "pending"
-        session.execute(update(Delivery).filter_by(id=delivery.id).values(status=status, attempts=attempts))
+        delivery = session.get(Delivery, run.subject_id)
+        if delivery is None or delivery.status == "delivered":
+            return
+        if deliveries.is_held_back(delivery):
+            deliveries.stop(delivery)
+            return
+        delivery.status = "pending"
+    outcome = _send(delivery)
+    # What has arrived is recorded even if the job was stopped meanwhile, so that it is never sent again.
+    with transaction() as session:
+        if delivery := session.get(Delivery, run.subject_id):
+            deliveries.note(delivery, outcome.detail)
+            delivery.reached = sorted({*delivery.reached, *outcome.reached})
+            if outcome.delivered:
+                delivery.status = "delivered"
     if not outcome.delivered:
         # Every user can read a job's cause, and the detail may name the destination's address.
         raise CelebvoicesError("The destination did not take the alert. The delivery log says why.")

@@ -4,6 +4,7 @@ from typing import Literal, TypedDict
 from sqlalchemy import JSON, ForeignKey, Index, Text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from app.alerts.keys import WrongKey, decrypt
 from app.database import Base, now
 
 DestinationKind = Literal["webhook", "apprise"]
@@ -16,14 +17,31 @@ class Destination(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
     kind: Mapped[DestinationKind] = mapped_column(Text)
-    url: Mapped[str]
+    encrypted_url: Mapped[str]
     """May hold a password, so it is never shown again; `address` is."""
     address: Mapped[str]
-    secret: Mapped[str | None]
+    encrypted_secret: Mapped[str | None]
     speaker_ids: Mapped[list[int] | None] = mapped_column(JSON(none_as_null=True))
-    """None for every speaker."""
+    """None for every speaker, and never empty: a deleted speaker's id stays."""
     enabled: Mapped[bool] = mapped_column(default=True)
     created_at: Mapped[datetime] = mapped_column(default=now)
+
+    @property
+    def url(self) -> str:
+        return decrypt(self.encrypted_url)
+
+    @property
+    def secret(self) -> str | None:
+        """What a webhook is signed with."""
+        return self.encrypted_secret and decrypt(self.encrypted_secret)
+
+    @property
+    def needs_secrets(self) -> bool:
+        try:
+            _ = self.url, self.secret
+        except WrongKey:
+            return True
+        return False
 
 
 class Alert(Base):
@@ -56,6 +74,8 @@ class Delivery(Base):
     body: Mapped[str]
     status: Mapped[DeliveryStatus] = mapped_column(Text, default="pending")
     attempts: Mapped[list[Attempt]] = mapped_column(JSON, default=list)
+    reached: Mapped[list[str]] = mapped_column(JSON, default=list, server_default="[]")
+    """Hashes of the recipients and parts that have arrived, which a later attempt leaves out."""
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     destination: Mapped[Destination] = relationship(lazy="joined", innerjoin=True)

@@ -4,7 +4,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from app.alerts.models import DeliveryStatus, DestinationKind
-from app.schemas import Id, Name, Schema, Text
+from app.schemas import Blank, Id, Name, Schema, Text
 
 Followed = Annotated[
     list[Id] | None,
@@ -23,8 +23,18 @@ class DestinationChange(Schema):
     """What is left out stays as it is."""
 
     name: Name | None = None
+    url: Annotated[Text | None, Blank] = Field(None, description="A new address, of the same kind.")
+    secret: Annotated[Text | None, Blank] = Field(None, description="A webhook's signing secret, `whsec_…`.")
     enabled: bool | None = None
     speaker_ids: Followed = None
+
+
+class DestinationForm(DestinationChange):
+    """A form leaves out the boxes that are not ticked."""
+
+    name: Name
+    enabled: bool = False
+    every_speaker: bool | None = None
 
 
 class DestinationOut(Schema):
@@ -34,11 +44,14 @@ class DestinationOut(Schema):
     address: str = Field(description="The host or the service. The full URL is never shown again.")
     speaker_ids: list[int] | None
     enabled: bool
+    needs_secrets: bool = Field(
+        description="Its key is missing: it sends nothing until `url` is given again."
+    )
     created_at: datetime
 
 
-class NewDestination(DestinationOut):
-    secret: str | None = Field(description="A webhook's signing secret. Given only now.")
+class SavedDestination(DestinationOut):
+    secret: str | None = Field(description="A webhook's signing secret, when one has just been made.")
 
 
 class AttemptOut(Schema):

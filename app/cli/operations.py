@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-lazy from app.operations.backup import back_up
+lazy from app.operations.backup import back_up, key_needed
 lazy from app.operations.backup import restore as restore_backup
 lazy from app.operations.doctor import examine
 
@@ -31,12 +31,27 @@ def backup(
 ) -> None:
     """Back up the archive, even while it is being served."""
     typer.echo(back_up(target, media))
+    if key := key_needed():
+        typer.echo(
+            f"Not in the backup: {key}, the key to its alert destinations. Keep a copy apart.", err=True
+        )
 
 
 @commands.command()
 def restore(
     source: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A file made by `backup`.")],
+    key: Annotated[
+        Path | None,
+        typer.Option(
+            exists=True, dir_okay=False, help="The former archive's secret.key, for its destinations."
+        ),
+    ] = None,
 ) -> None:
     """Restore a backup into an empty archive, on either kind of database."""
-    restore_backup(source)
+    paused = restore_backup(source, *filter(None, [key]))
     typer.echo("Restored. `celebvoices doctor` checks that every file is there.")
+    if paused:
+        typer.echo(
+            f"Paused, because the key to their secrets is missing: {', '.join(paused)}.\n"
+            "Type each one's address again under Alerts, or restore into a new folder with --key."
+        )

@@ -12,6 +12,9 @@ from sqlalchemy import exists, select
 
 from app.accounts.audit import audit
 from app.accounts.models import User
+from app.alerts import keys
+from app.alerts.models import Destination
+from app.alerts.service import adopt_restored
 from app.database import get_database, now, transaction
 from app.disk import require_space
 from app.errors import Conflict, Invalid
@@ -70,6 +73,12 @@ def back_up(target: Path, media: bool = True) -> Path:
         partial.unlink(missing_ok=True)
 
 
+def key_needed() -> str | None:
+    """Where the key is that a backup's destinations need, if it has any."""
+    with transaction() as session:
+        return keys.whereabouts() if session.scalar(select(exists().select_from(Destination))) else None
+
+
 def _write(path: Path, staging: Path, folders: tuple[str, ...]) -> None:
     with get_database().connect() as frozen:
         with transaction() as session:
@@ -112,8 +121,11 @@ def _unpack(source: Path, staging: Path) -> list[str]:
     return [name for name in names if name != DATABASE]
 
 
-def restore(source: Path) -> None:
-    """Fill an empty archive from a backup, whichever kind of database either has."""
+def restore(source: Path, *key_files: Path) -> list[str]:
+    """Fill an empty archive from a backup, whichever kind of database either has.
+
+    Returns the names of the destinations that are paused for want of their key.
+    """
     settings = get_settings()
     migrate()
     with transaction() as session:
@@ -137,3 +149,4 @@ def restore(source: Path) -> None:
         load_snapshot(staging / DATABASE)
     with transaction() as session:
         audit(session, "archive.restore", detail=source.name)
+        return adopt_restored(session, *key_files)

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from apprise.plugins.discord import NotifyDiscord
 from sqlalchemy import update
 from standardwebhooks.webhooks import Webhook
 
@@ -12,6 +13,7 @@ from app.jobs import Job
 from app.segments.writing import clear_show
 from app.shows.models import Show
 from tests.airings import AWKWARD_NAME, add_turns, air, enrol
+from tests.processes import free_port
 from tests.receivers import HttpReceiver, MailReceiver
 
 DESTINATIONS = "/api/v1/alerts/destinations"
@@ -29,6 +31,12 @@ def add(client, url, **fields):
 
 def log(client):
     return client.get("/api/v1/alerts/deliveries").json()["items"]
+
+
+def retry_now(run_jobs):
+    with transaction() as session:
+        session.execute(update(Job).values(due_at=now()))
+    run_jobs("alerts")
 
 
 def rewrite(show_ids, turns):
@@ -114,9 +122,7 @@ def test_a_refused_webhook_is_retried_under_one_id_then_given_up_and_logged(clie
     client.post(f"{DESTINATIONS}/{add(client, hook.url)['id']}/test")
     for made in range(attempts):
         assert (log(client)[0]["status"], len(hook.received)) == ("pending", made)
-        with transaction() as session:
-            session.execute(update(Job).values(due_at=now()))
-        run_jobs("alerts")
+        retry_now(run_jobs)
     [delivery] = log(client)
     assert (delivery["status"], delivery["attempts"][-1]["detail"]) == (
         "failed",
@@ -189,10 +195,113 @@ def test_an_address_that_leads_nowhere_is_refused(client, url):
 def test_the_forms_add_and_change_a_destination(client, hook):
     ana = enrol(AWKWARD_NAME)
     refused = client.post("/alerts", data={"name": "Desk", "url": "desk"})
-    assert refused.status_code == 422 and 'value="Desk"' in refused.text and "<b>" not in refused.text
+    assert (refused.status_code, refused.json()["error"]["fields"][0]["field"]) == (422, "url")
+    assert "<b>" not in client.get("/alerts/new").text
     assert (
         "whsec_" in client.post("/alerts", data={"name": "Desk", "url": hook.url, "speaker_ids": [ana]}).text
     )
-    client.post("/alerts/destinations/1", data={"name": "Night desk"})
+    client.post("/alerts/destinations/1", data={"name": "Night desk", "every_speaker": True})
     [destination] = client.get(DESTINATIONS).json()["items"]
     assert [destination[key] for key in ("name", "enabled", "speaker_ids")] == ["Night desk", False, None]
+
+
+def test_a_destination_whose_speakers_are_deleted_is_never_widened_by_saving(client, hook):
+    ana, rui = enrol("Ana"), enrol("Rui")
+    add(client, hook.url, speaker_ids=[rui])
+    client.delete(f"/api/v1/speakers/{rui}")
+    client.post("/alerts/destinations/1", data={"name": "Desk", "enabled": True}).raise_for_status()
+    [destination] = client.get(DESTINATIONS).json()["items"]
+    client.patch(f"{DESTINATIONS}/1", json=destination).raise_for_status()
+    air([(ana, 0, 5, "named")])
+    assert log(client) == []
+    assert "Nobody" in client.get("/alerts").text
+    for path in ("/alerts", f"/alerts/destinations/{add(client, hook.url)['id']}"):
+        none_ticked = {"name": "Desk", "url": hook.url, "every_speaker": False}
+        assert client.post(path, data=none_ticked).status_code == 422
+
+
+def test_a_refused_recipient_costs_the_others_no_second_copy_and_the_log_says_why(client, run_jobs):
+    with MailReceiver() as mail:
+        mail.refused = {"gone@example.org", "left@example.org"}
+        url = f"{mail.url},gone@example.org&cc=boss@example.org,left@example.org&bcc=file@example.org"
+        client.post(f"{DESTINATIONS}/{add(client, url)['id']}/test")
+        for _ in range(2):
+            retry_now(run_jobs)
+        assert sorted(mail.recipients) == ["boss@example.org", "file@example.org", "press@example.org"]
+        detail = log(client)[0]["attempts"][-1]["detail"]
+        assert all(words in detail for words in ("gone@example.org", "550", "no such mailbox"))
+        mail.refused = set()
+        retry_now(run_jobs)
+    assert sorted(mail.recipients[3:]) == ["gone@example.org", "left@example.org"]
+    assert log(client)[0]["status"] == "delivered"
+
+
+def test_a_mail_server_that_is_down_is_named_as_the_cause(client, run_jobs):
+    url = f"mailto://voices:hunter2@127.0.0.1:{free_port()}?from=voices@example.org&to=press@example.org"
+    client.post(f"{DESTINATIONS}/{add(client, url)['id']}/test")
+    run_jobs("alerts")
+    detail = log(client)[0]["attempts"][0]["detail"]
+    assert "Connection refused" in detail and "hunter2" not in detail
+
+
+def test_a_pause_stops_retries_for_good_but_not_a_test(client, hook, run_jobs):
+    hook.statuses = [503]
+    add(client, hook.url)
+    air([(enrol("Ana"), 0, 5, "named")])
+    run_jobs("alerts")
+    for enabled in (False, True, False):
+        client.patch(f"{DESTINATIONS}/1", json={"enabled": enabled})
+        retry_now(run_jobs)
+    assert (len(hook.received), log(client)[0]["status"]) == (1, "failed")
+    assert client.post("/api/v1/alerts/deliveries/1/retry").status_code == 409
+    client.post(f"{DESTINATIONS}/1/test")
+    run_jobs("alerts")
+    assert [request.json["type"] for request in hook.received] == ["appearance.found", "test"]
+
+
+def test_the_log_refreshes_for_as_long_as_a_message_waits(client, hook, run_jobs):
+    hook.statuses = [503] * 4
+    client.post(f"{DESTINATIONS}/{add(client, hook.url)['id']}/test")
+    for attempt in range(1, 6):
+        retry_now(run_jobs)
+        assert ("<li data-busy" in client.get("/alerts").text) == (attempt < 5)
+
+
+def test_an_address_can_be_corrected_and_keeps_its_signing_secret(client, hook, run_jobs):
+    secret = add(client, f"http://127.0.0.1:{free_port()}/hunter2")["secret"]
+    client.post(f"{DESTINATIONS}/1/test")
+    run_jobs("alerts")
+    assert client.patch(f"{DESTINATIONS}/1", json={"url": hook.chat_url}).status_code == 422
+    changed = client.patch(f"{DESTINATIONS}/1", json={"url": f"{hook.url}?key=hunter2"}).json()
+    assert (changed["address"], changed["secret"]) == (f"http://{hook.address}", None)
+    retry_now(run_jobs)
+    [request] = hook.received
+    assert Webhook(secret).verify(request.body, request.headers)["type"] == "test"
+    [event] = client.get("/api/v1/audit?action=destination.change").json()["items"]
+    assert hook.address in event["detail"] and "hunter2" not in event["detail"]
+
+
+@pytest.mark.parametrize(
+    ("url", "field", "limit"),
+    [
+        ("discord://123456789/" + "t" * 64, "content", 2000),
+        ("mmost://{address}/" + "t" * 26, "text", 4000),
+    ],
+)
+def test_a_long_chat_message_arrives_once_in_parts_that_hold_no_markup(
+    client, hook, run_jobs, monkeypatch, url, field, limit
+):
+    monkeypatch.setattr(NotifyDiscord, "notify_url", hook.url)
+    monkeypatch.setattr("apprise.url.URLBase.throttle", lambda *_, **__: None)
+    add(client, url.format(address=hook.address))
+    names = [f"**Nº{n}** [here](there) {'x' * 150}" for n in range(15)]
+    air([(enrol(name), n, n + 1, "named") for n, name in enumerate(names)])
+    hook.statuses = [200, 500]
+    for _ in range(2):
+        retry_now(run_jobs)
+    first, _refused, *rest = [request.json[field] for request in hook.received]
+    assert max(map(len, [first, *rest])) <= limit
+    said = "\n".join([first, *rest])
+    assert [said.count(f"Nº{n}\\*") for n in range(15)] == [1] * 15
+    assert "**" not in said and "[here](" not in said
+    assert said.count("http://127.0.0.1:8000/shows/1?t=") == 15
