@@ -13,14 +13,18 @@ from app.alerts.messages import Appearance, appearance_of
 from app.alerts.models import Alert, Destination
 from app.database import now
 from app.matching.models import Archive
+from app.reports import overlaps
 from app.reports.models import Sheet
-from app.reports.pieces import SEGMENT
+from app.reports.pieces import SEGMENT, Records, outside
+from app.segments.models import Tally
 from app.settings import get_settings
 from app.shows.models import Show
 from app.speakers.models import Speaker
 
 SHOWS_TOLD_AT_ONCE = 3
 """Enrolling a speaker finds them in many shows at a stroke; only the latest few are told."""
+SHORTEST_NEWS_MS = 1000
+"""Two recordings put a turn's edges in slightly different places, and what sticks out is no news."""
 
 
 def announce(session: Session, show_ids: Sequence[int]) -> None:
@@ -48,18 +52,49 @@ def _record_new(session: Session, show_ids: set[int]) -> Iterator[Appearance]:
         # An upgrade finds more in the shows that it met, and none of that is news.
         recent = recent.where(Show.ready_at > upgraded_at)
     for show_id in session.scalars(recent.order_by(Show.recency, Show.id)).all():
-        if show_id not in show_ids:
-            continue
-        segments = np.frombuffer(
-            session.scalars(select(Sheet.segments).filter_by(show_id=show_id)).one(), SEGMENT
-        )
-        known = session.scalars(select(Alert.speaker_id).filter_by(show_id=show_id))
-        new = set(segments["speaker"].tolist()).difference(known)
-        for speaker in session.scalars(select(Speaker).where(Speaker.id.in_(new)).order_by(Speaker.id)).all():
-            own = segments[segments["speaker"] == speaker.id]
-            start_ms, end_ms = int(own["start_ms"].min()), int(own["end_ms"].max())
-            session.add(Alert(show_id=show_id, speaker_id=speaker.id, start_ms=start_ms, end_ms=end_ms))
-            yield appearance_of(speaker, session.get_one(Show, show_id), own)
+        if show_id in show_ids:
+            yield from _record_show(session, show_id)
+
+
+def _record_show(session: Session, show_id: int) -> Iterator[Appearance]:
+    """What was told from another recording of the same air time is recorded, and not told again."""
+    segments = np.frombuffer(
+        session.scalars(select(Sheet.segments).filter_by(show_id=show_id)).one(), SEGMENT
+    )
+    heard = select(Tally.speaker_id).filter_by(show_id=show_id).where(Tally.segment_count > 0)
+    known = select(Alert.speaker_id).filter_by(show_id=show_id)
+    new = select(Speaker).where(Speaker.id.in_(heard), Speaker.id.not_in(known)).order_by(Speaker.id)
+    if not (speakers := session.scalars(new).all()):
+        return
+    elsewhere = _told_elsewhere(session, show_id)
+    for speaker in speakers:
+        own = segments[segments["speaker"] == speaker.id]
+        if elsewhere is not None:
+            told = elsewhere[elsewhere["speaker"] == speaker.id]
+            own = outside(own, told)
+            if not (own["end_ms"] - own["start_ms"] >= SHORTEST_NEWS_MS).any():
+                if len(told):
+                    session.add(Alert(show_id=show_id, speaker_id=speaker.id, start_ms=0, end_ms=0))
+                continue
+        start_ms, end_ms = int(own["start_ms"].min()), int(own["end_ms"].max())
+        session.add(Alert(show_id=show_id, speaker_id=speaker.id, start_ms=start_ms, end_ms=end_ms))
+        yield appearance_of(speaker, session.get_one(Show, show_id), own)
+
+
+def _told_elsewhere(session: Session, show_id: int) -> Records | None:
+    """The appearances (SEGMENT) told from other recordings of this show's time; None if it has no others."""
+    told = []
+    alerts = select(Alert.speaker_id, Alert.start_ms, Alert.end_ms).where(Alert.start_ms < Alert.end_ms)
+    session.flush()
+    for slot, near in overlaps.on_air_with(session, overlaps.slots(session, [show_id])).items():
+        for other, _ in near:
+            if other.start_ms != slot.start_ms:
+                rows = session.execute(alerts.filter_by(show_id=other.show_id))
+                spans = overlaps.shifted(
+                    np.array([(0, *row, 0, False) for row in rows], SEGMENT), other, slot
+                )
+                told.append(spans[(spans["end_ms"] > 0) & (spans["start_ms"] < slot.end_ms - slot.start_ms)])
+    return np.concatenate(told) if told else None
 
 
 def hand_over(session: Session, source_id: int, target_id: int) -> None:

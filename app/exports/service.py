@@ -13,7 +13,8 @@ from app.exports.downloads import CsvResponse, Separator, attachment, csv_downlo
 from app.exports.formats import Turn, webvtt
 from app.records import batches
 from app.reports import passages
-from app.reports.schemas import Passage
+from app.reports.schemas import Coverage, Passage
+from app.reports.shortfalls import Shortfalls
 from app.reports.sources import Source
 from app.reports.totals import COLUMNS, Table
 from app.segments.models import COUNTED, Segment
@@ -31,13 +32,20 @@ def _stem(kind: str, source: Source) -> str:
     return file_stem(kind, subject, *dict.fromkeys([scope.first_day, scope.last_day]))
 
 
-def table_csv(table: Table, separator: Separator) -> CsvResponse:
+def table_csv(table: Table, coverage: Coverage, separator: Separator) -> CsvResponse:
     names = [column for dimension in table.by for column in COLUMNS[dimension]]
+    shortfalls = Shortfalls(table, coverage)
     rows = (
-        [*line.names.values(), line.confirmed_ms / 1000, line.automatic_ms / 1000, line.total_ms / 1000]
+        [
+            *line.names.values(),
+            line.confirmed_ms / 1000,
+            line.automatic_ms / 1000,
+            line.total_ms / 1000,
+            ", ".join(shortfalls.of(line)),
+        ]
         for line in table.lines()
     )
-    header = [*names, "confirmed_seconds", "automatic_seconds", "total_seconds"]
+    header = [*names, "confirmed_seconds", "automatic_seconds", "total_seconds", "incomplete"]
     return csv_download(_stem("speaking time", table.source), header, rows, separator)
 
 
@@ -99,7 +107,10 @@ def show_file(session: Session, show: Show, kind: ShowFormat, separator: Separat
         scored = [[*row, *map(segment.scores.get, CLASSIFIERS)] for row, segment in pairs]
         return csv_download(stem, [*SHOW_COLUMNS, *CLASSIFIERS], scored, separator)
     document = {
-        "show": {name: getattr(show, name) for name in ("id", "title", "channel", "aired_at", "date_only")},
+        "show": {
+            name: getattr(show, name)
+            for name in ("id", "title", "channel", "aired_at", "aired_on", "date_only")
+        },
         "segments": [
             dict(zip(SHOW_COLUMNS, row, strict=True), scores=segment.scores) for row, segment in pairs
         ],

@@ -41,7 +41,7 @@ def speaking_time(session: SessionDep, zone: ZoneDep, wanted: BreakdownQuery, pa
         by=wanted.by,
         total=time_of(table.confirmed_ms, table.automatic_ms),
         coverage=coverage(session, source),
-        rule=RULE,
+        rule=source.rule,
     )
 
 
@@ -50,7 +50,8 @@ def speaking_time_csv(
     session: SessionDep, zone: ZoneDep, wanted: BreakdownQuery, separator: Separator = "comma"
 ) -> CsvResponse:
     """Every row of the report. Without filters: all named and confirmed time, in undated shows too."""
-    return exports.table_csv(Table(open_source(session, wanted, zone), wanted.by), separator)
+    source = open_source(session, wanted, zone)
+    return exports.table_csv(Table(source, wanted.by), coverage(session, source), separator)
 
 
 @router.get("/segments")
@@ -76,7 +77,7 @@ def freeze_report(session: SessionDep, zone: ZoneDep, wanted: Freezing) -> Froze
 
 @router.get("/frozen")
 def list_frozen_reports(session: SessionDep, paging: PagingDep) -> Page[FrozenOut]:
-    return frozen.listing(session, paging)
+    return frozen.listing(session, paging).map(frozen.summary)
 
 
 @router.get("/frozen/{report_id}")

@@ -25,6 +25,5 @@ def speakers_merged(session: Session, source_id: int, target_id: int) -> None:
 def _follow_changes(session: Session) -> None:
     if not session.in_nested_transaction() and session.info.get("changed_shows"):
         session.flush()
-        show_ids = sorted(session.info.pop("changed_shows"))
-        sheets.rewrite(session, show_ids)
+        show_ids = sheets.rewrite(session, sorted(session.info.pop("changed_shows")))
         appearances.announce(session, show_ids)

@@ -1,66 +1,143 @@
-"""Which shows a report rests on, so that a failed show never reads as a silent speaker."""
+"""Which shows and speakers results rest on, so that a failed show never reads as a silent speaker."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
-from sqlalchemy import ColumnElement, and_, func, select
+from numpy.typing import NDArray
+from sqlalchemy import ColumnElement, Select, and_, case, exists, func, or_, select, true
 from sqlalchemy.orm import Session
 
-from app.matching.state import matching_state
-from app.reports.schemas import Coverage, Gap
+from app.matching.outdated import improvable_shows, measure_upgrade
+from app.matching.state import ENROLLING, matching_state
+from app.reports.clock import day_number
+from app.reports.ledger import Spell
+from app.reports.schemas import ASSUMED_LENGTH_MS, Coverage, Gap, Lack, Unsearched
 from app.reports.selection import Selection
 from app.reports.sources import Source
 from app.segments.models import Tally
-from app.shows.models import Show
+from app.shows.models import Analysis, Show
+from app.speakers.models import Sample, Speaker
 
 GAPS_LISTED = 100
-ASSUMED_LENGTH_MS = 3_600_000  # of a show that was never decoded, and may run on into the period
+
+_SHOWS = select(func.count()).select_from(Show)
+_PARTLY_HEARD = Show.analysis_id.in_(select(Analysis.id).where(Analysis.partly_heard == true()))
+_LENGTH_MS = case(
+    (
+        or_(Show.duration_ms.is_(None), _PARTLY_HEARD & (Show.duration_ms < ASSUMED_LENGTH_MS)),
+        ASSUMED_LENGTH_MS,
+    ),
+    else_=Show.duration_ms,
+)
+
+
+def _lacks() -> dict[Lack, ColumnElement[bool]]:
+    # "Not in" keeps the planner off the index of statuses, in which nearly every show is ready.
+    ready = Show.status.not_in(["failed", "queued", "analysing"])
+    return {
+        "failed": Show.status == "failed",
+        "pending": Show.status.in_(["queued", "analysing"]),
+        "outdated": ready & Show.analysis.has(improvable_shows() | Analysis.regrouped),
+        "partly_heard": ready & _PARTLY_HEARD,
+    }
+
+
+def _measure(session: Session, among: Sequence[ColumnElement[bool]], **known: object) -> Coverage:
+    # In the order in which work is handed on, so that none slips between two of these reads.
+    lacks = _lacks()
+    counts = [_SHOWS.where(lack, *among).scalar_subquery() for lack in lacks.values()]
+    is_enrolling, *numbers = session.execute(select(ENROLLING, *counts)).one()
+    return Coverage.model_validate(
+        dict(zip(lacks, numbers, strict=True))
+        | {"is_enrolling": is_enrolling, "matching": matching_state(session)}
+        | known
+    )
+
+
+def archive_coverage(session: Session, has_worker: bool) -> Coverage:
+    """Of every show, in numbers only."""
+    found = _measure(session, [], ready=0, has_worker=has_worker)
+    found.ready = max(0, session.execute(_SHOWS).scalar_one() - found.failed - found.pending)
+    found.upgrade = measure_upgrade(session)
+    return found
 
 
 def coverage(session: Session, source: Source) -> Coverage:
+    """Of a report's period, channel and speakers, with the shows and speakers that it lacks."""
     if source.frozen:
         return Coverage.model_validate(source.frozen.coverage)
     selection = source.selection
-    start, end = selection.period_ms
-    airings = source.airings
+    kept = _analysed(source)
+    among = [*_on_channel(selection), *_in_period(selection)]
+    found = _measure(session, among, ready=int(kept.sum()), suggestions=_suggestions(session, source, kept))
+    listed = select(Show, _LENGTH_MS).where(*among).order_by(Show.recency, Show.id).limit(GAPS_LISTED)
+    found.gaps = [
+        Gap.reading(show, lack=lack, seconds=length_ms / 1000)
+        for lack, condition in _lacks().items()
+        if getattr(found, lack)
+        for show, length_ms in session.execute(listed.where(condition))
+    ]
+    found.undated_shows = session.execute(_unplaced(selection)).scalar_one() if selection.needs_dates else 0
+    found.speakers_without_sample = _unsearched(session, source)
+    return found
+
+
+def _analysed(source: Source) -> NDArray[np.bool_]:
+    """Which of the source's airings lie in its selection."""
+    selection, airings = source.selection, source.airings
     kept = np.ones(len(airings), bool)
     if _on_channel(selection):
         kept &= airings["channel"] == selection.channel
+    undated, timed = np.isnan(airings["start_ms"]), np.isnan(airings["day"])
     if selection.needs_dates:
-        kept &= (airings["start_ms"] + airings["duration_ms"] > start) & (airings["start_ms"] < end)
+        start, end = selection.period_ms
+        first = day_number(selection.first_day) if selection.first_day else -math.inf
+        last = day_number(selection.last_day) if selection.last_day else math.inf
+        kept &= np.where(
+            timed,
+            (airings["start_ms"] + airings["duration_ms"] > start) & (airings["start_ms"] < end),
+            (airings["day"] >= first) & (airings["day"] <= last),
+        )
     if "date" in selection.without:
-        kept &= np.isnan(airings["start_ms"])
+        kept &= undated
+    if "time" in selection.without:
+        kept &= undated | ~timed
+    return kept
 
-    suggestions = int(airings["suggestions"][kept].sum())
-    if selection.speaker_id:
-        own = select(Tally.show_id, Tally.suggested_count).filter_by(speaker_id=selection.speaker_id)
-        show_ids = set(airings["show_id"][kept].tolist())
-        suggested = session.execute(own.where(Tally.suggested_count > 0))
-        suggestions = sum(count for show_id, count in suggested if show_id in show_ids)
 
-    def number(*conditions: ColumnElement[bool]) -> int:
-        return session.scalar(select(func.count(Show.id)).where(*_on_channel(selection), *conditions)) or 0
+def _suggestions(session: Session, source: Source, kept: NDArray[np.bool_]) -> int:
+    if not source.selection.speaker_id:
+        return int(source.airings["suggestions"][kept].sum())
+    own = select(Tally.show_id, Tally.suggested_count).filter_by(speaker_id=source.selection.speaker_id)
+    show_ids = set(source.airings["show_id"][kept].tolist())
+    suggested = session.execute(own.where(Tally.suggested_count > 0))
+    return sum(count for show_id, count in suggested if show_id in show_ids)
 
-    gaps: list[Gap] = []
-    numbers = []
-    for statuses in (["failed"], ["queued", "analysing"]):
-        conditions = Show.status.in_(statuses), *_in_period(selection)
-        listed = select(Show).where(*_on_channel(selection), *conditions).order_by(Show.recency, Show.id)
-        shows = session.scalars(listed.limit(GAPS_LISTED)).all()
-        gaps += map(Gap.model_validate, shows)
-        numbers.append(len(shows) if len(shows) < GAPS_LISTED else number(*conditions))
+
+def _unplaced(selection: Selection) -> Select[int]:
     unplaced: ColumnElement[bool] = Show.aired_at.is_(None)
     if selection.band:
         unplaced |= and_(Show.date_only, *_in_period(selection))
-    return Coverage(
-        analysed_shows=int(kept.sum()),
-        failed_shows=numbers[0],
-        pending_shows=numbers[1],
-        gaps=gaps,
-        undated_shows=number(unplaced) if selection.needs_dates else 0,
-        suggestions=suggestions,
-        matching=matching_state(session).pending,
-    )
+    return _SHOWS.where(*_on_channel(selection), unplaced)
+
+
+def _unsearched(session: Session, source: Source) -> list[Unsearched]:
+    """One whose sample is still queued is told of as pending matching."""
+    selection = source.selection
+    waits = exists().where(Sample.speaker_id == Speaker.id, Sample.status == "queued")
+    query = select(Speaker.id, Speaker.name).where(Speaker.model_file.is_(None), ~waits)
+    if selection.speaker_id:
+        query = query.where(Speaker.id == selection.speaker_id)
+    if selection.group_id:
+        spells = [s for s in source.roster.spells if s.group_id == selection.group_id]
+        query = query.where(Speaker.id.in_({s.speaker_id for s in spells if _reaches(s, selection)}))
+    return [Unsearched.model_validate(row) for row in session.execute(query.order_by(Speaker.search_name))]
+
+
+def _reaches(spell: Spell, selection: Selection) -> bool:
+    bounds = (spell.first_day, selection.last_day), (selection.first_day, spell.last_day)
+    return all(first <= last for first, last in bounds if first and last)
 
 
 def _on_channel(selection: Selection) -> list[ColumnElement[bool]]:
@@ -71,10 +148,13 @@ def _in_period(selection: Selection) -> list[ColumnElement[bool]]:
     start, end = selection.period_ms
     aired_ms = Show.recency * -1000
     conditions: list[ColumnElement[bool]] = [Show.aired_at.is_(None)] if "date" in selection.without else []
+    if "time" in selection.without:
+        conditions.append(or_(Show.aired_at.is_(None), Show.date_only))
     if selection.needs_dates:
         conditions.append(Show.aired_at.is_not(None))
-    if math.isfinite(start):
-        conditions.append(aired_ms + func.coalesce(Show.duration_ms, ASSUMED_LENGTH_MS) > start)
-    if math.isfinite(end):
-        conditions.append(aired_ms < end)
+    timed = Show.aired_on.is_(None)
+    if selection.first_day:
+        conditions.append(or_(Show.aired_on >= selection.first_day, timed & (aired_ms + _LENGTH_MS > start)))
+    if selection.last_day:
+        conditions.append(or_(Show.aired_on <= selection.last_day, timed & (aired_ms < end)))
     return conditions

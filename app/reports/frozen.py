@@ -12,7 +12,7 @@ from app.reports.coverage import coverage
 from app.reports.models import FrozenReport, FrozenSheet
 from app.reports.passages import excerpts
 from app.reports.pieces import totals_of
-from app.reports.schemas import Freezing, FrozenOut
+from app.reports.schemas import RULE, Freezing, FrozenOut
 from app.reports.sources import Roster, get_frozen, open_source
 from app.reports.totals import time_of
 
@@ -22,8 +22,14 @@ def freeze(session: Session, wanted: Freezing, zone: ZoneInfo) -> FrozenReport:
         raise Invalid("This report is frozen already.", field="frozen")
     source = open_source(session, wanted, zone)
     report = FrozenReport(title=wanted.title, created_by=actor_name(session), confirmed_ms=0, automatic_ms=0)
-    report.selection = source.selection.filters() | {"bands": wanted.bands}
-    report.coverage = coverage(session, source).model_dump(mode="json")
+    report.rule = RULE
+    report.selection = (
+        source.selection.filters()
+        | wanted.model_dump(include={"by"}, exclude_defaults=True)
+        | {"bands": wanted.bands}
+    )
+    covered = coverage(session, source)
+    report.coverage = covered.model_dump(mode="json")
     sheets, heard = [], set()
     for excerpt in excerpts(session, source, source.count.show_ids):
         totals = totals_of(excerpt.segments, excerpt.sheet.aired_at)
@@ -33,6 +39,7 @@ def freeze(session: Session, wanted: Freezing, zone: ZoneInfo) -> FrozenReport:
         sheets.append(
             excerpt.sheet._asdict() | {"segments": excerpt.segments.tobytes(), "totals": totals.tobytes()}
         )
+    concerned = heard | {speaker.id for speaker in covered.speakers_without_sample}
     report.roster = Roster(
         speakers={
             id_: name
@@ -40,7 +47,7 @@ def freeze(session: Session, wanted: Freezing, zone: ZoneInfo) -> FrozenReport:
             if id_ in heard or id_ == wanted.speaker_id
         },
         groups=source.roster.groups,
-        spells=[spell for spell in source.roster.spells if spell.speaker_id in heard],
+        spells=[spell for spell in source.roster.spells if spell.speaker_id in concerned],
     ).model_dump(mode="json")
     session.add(report)
     session.flush()
@@ -64,9 +71,9 @@ def summary(report: FrozenReport) -> FrozenOut:
         created_by=report.created_by,
         selection=report.selection,
         total=time_of(report.confirmed_ms, report.automatic_ms),
-        url=f"/api/v1/reports/speaking-time?frozen={report.id}",
+        url=f"/api/v1/reports/speaking-time?{report.query}",
     )
 
 
-def listing(session: Session, paging: Paging) -> Page[FrozenOut]:
-    return paginate(session, select(FrozenReport), paging, FrozenReport.id, descending=True).map(summary)
+def listing(session: Session, paging: Paging) -> Page[FrozenReport]:
+    return paginate(session, select(FrozenReport), paging, FrozenReport.id, descending=True)

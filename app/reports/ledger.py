@@ -21,6 +21,7 @@ class Entry(NamedTuple):
     channel: str | None
     totals: bytes  # packed TOTAL records
     date_only: bool = False
+    aired_on: date | None = None
 
 
 class Spell(NamedTuple):
@@ -52,6 +53,8 @@ class Ledger:
         self.cell_show = np.array([entry.show_id for entry in entries], np.int64)[cell_entries]
         self.cell_channel = np.array([codes[entry.channel] for entry in entries], np.int64)[cell_entries]
         self.cell_date_only = np.array([entry.date_only for entry in entries], bool)[cell_entries]
+        days = [day_number(entry.aired_on) if entry.aired_on else UNDATED for entry in entries]
+        self.cell_aired_on = np.array(days, np.int64)[cell_entries]
         self.speaker = rows["speaker"].astype(np.int64)
         # Whole numbers, held as the floats that bincount adds: exact up to 285,000 years.
         self.confirmed_ms = rows["confirmed_ms"].astype(np.float64)
@@ -76,6 +79,7 @@ class Count:
         self.cell_day: Integers = np.full(len(dated), UNDATED)
         self.cell_band = self.cell_day.copy()
         self.cell_day[dated] = local // QUARTERS_A_DAY
+        np.copyto(self.cell_day, ledger.cell_aired_on, where=ledger.cell_aired_on != UNDATED)
         self.cell_band[dated] = selection.time_bands.start_at(local)
         self.cell_band[ledger.cell_date_only] = UNDATED
 

@@ -8,7 +8,7 @@ from app.dependencies import SessionDep, ZoneDep
 from app.paging import PagingDep
 from app.reports import charts, daily, frozen, passages
 from app.reports.coverage import coverage
-from app.reports.schemas import RULE, Breakdown, Freezing
+from app.reports.schemas import Breakdown, Freezing
 from app.reports.selection import Selection, query_string
 from app.reports.sources import Source, open_source
 from app.reports.totals import Table
@@ -30,7 +30,6 @@ def _context(session: Session, source: Source) -> dict[str, Any]:
         "report_zone": source.selection.time_zone,
         "coverage": coverage(session, source),
         "query_string": query_string,
-        "rule": RULE,
     }
 
 
@@ -121,5 +120,5 @@ def freeze(
     request: Request, session: SessionDep, zone: ZoneDep, wanted: Annotated[Freezing, Form()]
 ) -> Response:
     return redirect(
-        request, f"/reports?frozen={frozen.freeze(session, wanted, zone).id}", "The report is frozen."
+        request, f"/reports?{frozen.freeze(session, wanted, zone).query}", "The report is frozen."
     )

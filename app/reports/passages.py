@@ -5,7 +5,7 @@ They are cut and filtered by the very code that makes the totals, so the two can
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, time, timedelta
 from typing import Any
 
 import numpy as np
@@ -39,7 +39,7 @@ def excerpts(session: Session, source: Source, show_ids: Sequence[int]) -> Itera
         sheets = source.sheets(session, batch)
         cut = [split(np.frombuffer(sheet.segments, SEGMENT), sheet.aired_at) for sheet in sheets]
         entries = [
-            Entry(s.show_id, s.channel, times.tobytes(), s.date_only)
+            Entry(s.show_id, s.channel, times.tobytes(), s.date_only, s.aired_on)
             for s, (_, times) in zip(sheets, cut, strict=True)
         ]
         count = Count(Ledger(entries), source.selection, source.roster.spells)
@@ -67,11 +67,14 @@ def _joined(sheet: SheetRow, pieces: Records, keys: Integers) -> Excerpt:
 def _passages(source: Source, excerpt: Excerpt, part: slice = slice(None)) -> Iterator[Passage]:
     sheet, roster, selection = excerpt.sheet, source.roster, source.selection
     bands, link = selection.time_bands, f"{get_settings().base_url}/shows/{sheet.show_id}"
+    began = (
+        datetime.combine(sheet.aired_on, time(), selection.time_zone) if sheet.aired_on else sheet.aired_at
+    )
     for segment, (day, band, group) in zip(
         excerpt.segments[part].tolist(), excerpt.keys[part].tolist(), strict=True
     ):
         segment_id, speaker_id, start_ms, end_ms, confidence, confirmed = segment
-        aired_at = sheet.aired_at and sheet.aired_at + timedelta(milliseconds=start_ms)
+        aired_at = began and began + timedelta(milliseconds=start_ms)
         yield Passage(
             segment_id=segment_id,
             speaker_id=speaker_id,

@@ -12,7 +12,7 @@ from datetime import datetime
 import numpy as np
 from numpy.typing import NDArray
 
-from app.reports.clock import QUARTER_MS, UNDATED, epoch_ms
+from app.reports.clock import QUARTER_MS, UNDATED, Integers, epoch_ms
 
 type Records = NDArray[np.void]
 
@@ -38,7 +38,7 @@ def split(segments: Records, aired_at: datetime | None) -> tuple[Records, Record
         opening = (segments["start_ms"] + lead_ms) // QUARTER_MS
         counts = (segments["end_ms"] + lead_ms - 1) // QUARTER_MS - opening + 1
         pieces = np.repeat(segments, counts)
-        steps = np.repeat(opening - (np.cumsum(counts) - counts), counts) + np.arange(len(pieces))
+        steps = _runs(opening, counts)
         pieces["start_ms"] = np.maximum(pieces["start_ms"], steps * QUARTER_MS - lead_ms)
         pieces["end_ms"] = np.minimum(pieces["end_ms"], (steps + 1) * QUARTER_MS - lead_ms)
         quarters = first + steps
@@ -48,6 +48,27 @@ def split(segments: Records, aired_at: datetime | None) -> tuple[Records, Record
     times["confirmed_ms"] = lengths * pieces["confirmed"]
     times["automatic_ms"] = lengths * ~pieces["confirmed"]
     return pieces, times
+
+
+def outside(segments: Records, holes: Records) -> Records:
+    """What is left of segments (SEGMENT) when the time of others is cut out. Those may overlap."""
+    holes = holes[np.argsort(holes["start_ms"])]
+    limits = np.iinfo(np.int32)
+    starts = np.append(limits.min, np.maximum.accumulate(holes["end_ms"]))
+    ends = np.append(holes["start_ms"], limits.max)
+    starts, ends = starts[starts < ends], ends[starts < ends]
+    firsts = ends.searchsorted(segments["start_ms"], "right")
+    counts = starts.searchsorted(segments["end_ms"]) - firsts
+    pieces, gaps = np.repeat(segments, counts), _runs(firsts, counts)
+    pieces["start_ms"] = np.maximum(pieces["start_ms"], starts[gaps])
+    pieces["end_ms"] = np.minimum(pieces["end_ms"], ends[gaps])
+    return pieces
+
+
+def _runs(firsts: Integers, counts: Integers) -> Integers:
+    """`count` consecutive numbers from each first, end to end."""
+    offsets: Integers = np.repeat(firsts - (np.cumsum(counts) - counts), counts)
+    return offsets + np.arange(len(offsets))
 
 
 def totals_of(segments: Records, aired_at: datetime | None) -> Records:

@@ -1,18 +1,27 @@
 from datetime import date, datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, PlainSerializer
 
+from app.matching.outdated import UpgradeState
+from app.matching.state import MatchingState
 from app.paging import Page
+from app.records import View
 from app.reports.selection import Dimension, Selection
 from app.schemas import Name, Schema
 
+Lack = Literal["failed", "pending", "outdated", "partly_heard"]
+ASSUMED_LENGTH_MS = 3_600_000  # of a show that was not decoded to its end, and may run on into the period
+
 RULE = (
     "Speaking time is the length of a speaker's confirmed and automatically named segments, pauses within "
-    "a segment included. Suggestions are not counted. When two people speak at once, the time counts for "
-    "both, and a repeat counts again. A segment that crosses midnight or the edge of a time band is split "
-    "there, by the clock of the report's zone. It counts for the group that its speaker belonged to on that "
-    "day. A show without an air time counts only when no period or band is chosen."
+    "a segment included. Suggestions are not counted, and a repeat counts again. When two people speak at "
+    "once for under half a second, the time counts for each; a longer overlap counts for the one who is "
+    "clearly heard, or for nobody, unless a person confirms it. A second that several recordings of one "
+    "channel hold counts once: from one in which it was reviewed, or else from the earliest that names a "
+    "speaker. A segment that crosses midnight or the edge of a time band is split there, by the clock of the "
+    "report's zone. It counts for the group that its speaker belonged to on that day. A show without an air "
+    "time counts only when no period or band is chosen."
 )
 
 
@@ -41,26 +50,76 @@ class Line(Time):
     segments_url: str
 
 
-class Gap(Schema):
+class Gap(View):
     id: int
     title: str
     channel: str | None
     aired_at: datetime | None
+    aired_on: date | None = None
     date_only: bool = False
     status: str
     error: str | None
+    # The defaults serve reports that were frozen without these fields.
+    lack: Lack = Field(default_factory=lambda gap: "failed" if gap["status"] == "failed" else "pending")
+    seconds: float = Field(
+        ASSUMED_LENGTH_MS / 1000, description="Its length; an hour is assumed if it was not decoded that far."
+    )
+
+
+class Unsearched(Schema):
+    id: int
+    name: str
+
+
+def _matching(given: object) -> object:
+    return MatchingState(given, float(not given), None) if isinstance(given, bool) else given
 
 
 class Coverage(Schema):
-    """What the figures rest on, and what they lack."""
+    """What results rest on, and what they lack."""
 
-    analysed_shows: int
-    failed_shows: int
-    pending_shows: int
-    gaps: list[Gap] = Field(description="The first hundred failed shows, and the first hundred pending.")
-    undated_shows: int = Field(description="Left out, because a period or a band was chosen.")
-    suggestions: int = Field(description="Awaiting review in these shows, and not counted.")
-    matching: bool = Field(description="A change of speakers or samples has yet to reach every show.")
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    ready: int = Field(alias="analysed_shows")
+    failed: int = Field(alias="failed_shows")
+    pending: int = Field(alias="pending_shows")
+    outdated: int = Field(0, alias="outdated_shows", description="Analysed by an earlier method or model.")
+    partly_heard: int = Field(0, alias="partly_heard_shows", description="Truncated or damaged.")
+    gaps: list[Gap] = Field([], description="The first hundred shows of each lack.")
+    speakers_without_sample: list[Unsearched] = Field(
+        [], description="They have no usable sample, so only their confirmed time is counted."
+    )
+    undated_shows: int = Field(0, description="Left out, because a period or a band was chosen.")
+    suggestions: int = Field(0, description="Awaiting review in these shows, and not counted.")
+    matching: Annotated[
+        MatchingState, BeforeValidator(_matching), PlainSerializer(lambda state: state.pending, bool)
+    ] = Field(description="A change of speakers or samples has yet to reach every show.")
+
+    # The work under way, for pages.
+    upgrade: UpgradeState = Field(UpgradeState(0, 0, 0, 0, 0), exclude=True)
+    is_enrolling: bool = Field(False, exclude=True)
+    has_worker: bool = Field(True, exclude=True)
+
+    def unlisted(self, lack: Lack) -> int:
+        return max(0, int(getattr(self, lack)) - sum(gap.lack == lack for gap in self.gaps))
+
+    @property
+    def shows(self) -> int:
+        return self.ready + self.failed + self.pending
+
+    @property
+    def is_working(self) -> bool:
+        return bool(self.pending or self.upgrade.waiting or self.is_enrolling or self.matching.pending)
+
+    @property
+    def is_searched(self) -> bool:
+        """Every speaker has been looked for in every show, if only as an earlier method described it."""
+        is_behind = self.pending or self.is_enrolling or self.matching.pending
+        return not (is_behind or self.failed or self.upgrade.unsearchable)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.is_searched and not (self.upgrade.waiting or self.upgrade.skipped or self.partly_heard)
 
 
 class Report(Page[Line]):
@@ -92,7 +151,7 @@ class Passage(Schema):
     url: str
 
 
-class Freezing(Selection):
+class Freezing(Breakdown):
     title: Name
 
 

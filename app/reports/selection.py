@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 from app.reports.clock import DEFAULT_BANDS, Bands, clock_time, epoch_ms, quarter_of_day
 from app.schemas import Id, Name
-from app.segments.schemas import Day
+from app.segments.schemas import Day, LastDay
 
 Dimension = Literal["speaker", "group", "channel", "day", "band"]
 
@@ -19,7 +19,7 @@ class Selection(BaseModel):
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
     first_day: Day | None = Field(None, alias="from", description="First day counted.")
-    last_day: Day | None = Field(None, alias="to", description="Last day counted, included.")
+    last_day: LastDay = Field(None, alias="to", description="Last day counted, included.")
     zone: ZoneInfo | None = Field(
         None, description="Whose days and hours, e.g. Europe/Lisbon. Default: yours."
     )
@@ -51,8 +51,6 @@ class Selection(BaseModel):
 
     @model_validator(mode="after")
     def check(self) -> Selection:
-        if self.first_day and self.last_day and self.first_day > self.last_day:
-            raise ValueError(f"the period ends ({self.last_day}) before it begins ({self.first_day})")
         if self.band and not self.frozen and self.band not in self.bands.split(","):
             raise ValueError(f"no band starts at {self.band}: they start at {self.bands}")
         return self

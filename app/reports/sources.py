@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -12,13 +12,14 @@ import numpy as np
 from sqlalchemy import Engine, select
 from sqlalchemy.orm import Session
 
-from app.database import get_database, transaction
+from app.database import get_database
 from app.errors import NotFound
 from app.reports import sheets
-from app.reports.clock import epoch_ms
+from app.reports.clock import day_number, epoch_ms
 from app.reports.ledger import Count, Entry, Ledger, Spell
 from app.reports.models import FrozenReport, FrozenSheet, Sheet
 from app.reports.pieces import Records
+from app.reports.schemas import RULE
 from app.reports.selection import Selection
 from app.schemas import Schema
 from app.shows.channels import known_spelling
@@ -34,9 +35,16 @@ class Roster(Schema):
 
 
 AIRING = np.dtype(
-    [("show_id", "i8"), ("channel", "O"), ("start_ms", "f8"), ("duration_ms", "i8"), ("suggestions", "i8")]
+    [
+        ("show_id", "i8"),
+        ("channel", "O"),
+        ("start_ms", "f8"),
+        ("day", "f8"),
+        ("duration_ms", "i8"),
+        ("suggestions", "i8"),
+    ]
 )
-"""An analysed show. An undated one starts at NaN."""
+"""An analysed show. An undated one starts at NaN; only a date-only one has a day that is not NaN."""
 NO_AIRINGS = np.empty(0, AIRING)
 
 
@@ -47,6 +55,7 @@ class SheetRow(NamedTuple):
     aired_at: datetime | None
     segments: bytes
     date_only: bool
+    aired_on: date | None
 
 
 class Mirror:
@@ -58,29 +67,37 @@ class Mirror:
         self._entries: dict[int, Entry] = {}
         self._airings: dict[int, tuple[object, ...]] = {}
         self._current: tuple[Ledger, Records] = Ledger([]), NO_AIRINGS
-        with transaction() as session:
-            if show_ids := sheets.missing(session):
-                sheets.rewrite(session, show_ids)
+        sheets.catch_up()
 
     def current(self, session: Session) -> tuple[Ledger, Records]:
         columns = select(
             Sheet.show_id,
-            Sheet.revision,
             Sheet.channel,
             Sheet.totals,
-            Sheet.aired_at,
             Sheet.date_only,
+            Sheet.aired_on,
+            Sheet.revision,
+            Sheet.aired_at,
             Sheet.duration_ms,
             Sheet.suggestions,
         )
         connection = session.connection()
         with self._lock:
             changed = connection.execute(columns.where(Sheet.revision > self._revision)).all()
-            for show_id, revision, channel, totals, aired_at, date_only, duration_ms, suggestions in changed:
+            for *facts, revision, aired_at, duration_ms, suggestions in changed:
+                entry = Entry._make(facts)
                 self._revision = max(self._revision, revision)
-                self._entries[show_id] = Entry(show_id, channel, totals, date_only)
+                self._entries[entry.show_id] = entry
                 start_ms = epoch_ms(aired_at) if aired_at else np.nan
-                self._airings[show_id] = show_id, channel, start_ms, duration_ms, suggestions
+                day = day_number(entry.aired_on) if entry.aired_on else np.nan
+                self._airings[entry.show_id] = (
+                    entry.show_id,
+                    entry.channel,
+                    start_ms,
+                    day,
+                    duration_ms,
+                    suggestions,
+                )
             if changed:
                 airings = np.array(list(self._airings.values()), AIRING)
                 self._current = Ledger(list(self._entries.values())), airings[airings["duration_ms"] > 0]
@@ -95,7 +112,13 @@ def _mirror(database: Engine) -> Mirror:
 
 @lru_cache(maxsize=4)
 def _frozen_ledger(database: Engine, report_id: int) -> Ledger:
-    columns = select(FrozenSheet.show_id, FrozenSheet.channel, FrozenSheet.totals, FrozenSheet.date_only)
+    columns = select(
+        FrozenSheet.show_id,
+        FrozenSheet.channel,
+        FrozenSheet.totals,
+        FrozenSheet.date_only,
+        FrozenSheet.aired_on,
+    )
     with database.connect() as connection:
         return Ledger([Entry(*row) for row in connection.execute(columns.filter_by(report_id=report_id))])
 
@@ -126,6 +149,10 @@ class Source:
         return Selection.model_validate(made | self.selection.filters())
 
     @property
+    def rule(self) -> str:
+        return self.frozen.rule if self.frozen else RULE
+
+    @property
     def channels(self) -> dict[str, str]:
         """The options of a channel filter."""
         return {name: name for name in sorted(filter(None, {*self.ledger.channels, self.selection.channel}))}
@@ -134,7 +161,13 @@ class Source:
         """Those shows' sheets, in the order given."""
         table = FrozenSheet if self.frozen else Sheet
         query = select(
-            table.show_id, table.title, table.channel, table.aired_at, table.segments, table.date_only
+            table.show_id,
+            table.title,
+            table.channel,
+            table.aired_at,
+            table.segments,
+            table.date_only,
+            table.aired_on,
         )
         if self.frozen:
             query = query.filter_by(report_id=self.frozen.id)

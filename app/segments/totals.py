@@ -1,16 +1,15 @@
 """Keeps the totals of shows, speakers and voices in step with their segments."""
 
 from collections.abc import Collection, Iterable
-from datetime import UTC, datetime
 
 from sqlalchemy import ColumnElement, case, delete, func, insert, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from app.records import batches
 from app.reports.changes import shows_changed
+from app.reports.speakers import total_speakers
 from app.segments.models import COUNTED, Segment, Tally
 from app.shows.models import Show
-from app.speakers.models import Speaker
 from app.voices.models import Voice
 
 
@@ -30,7 +29,7 @@ def recount(
     for some in batches(speakers):
         for shows in batches(show_ids):
             _tally(session, shows, some)
-        _total_speakers(session, some)
+    total_speakers(session, speakers)
     for voices in batches(set(filter(None, voice_ids))):
         _total_voices(session, voices)
     shows_changed(session, show_ids)
@@ -59,27 +58,6 @@ def _tally(session: Session, show_ids: list[int], speaker_ids: list[int]) -> Non
         .group_by(Segment.show_id, Segment.speaker_id)
     )
     session.execute(insert(Tally).from_select(list(Tally.__table__.columns.keys()), sums))
-
-
-def _total_speakers(session: Session, speaker_ids: list[int]) -> None:
-    heard = Tally.segment_count > 0
-    sums = select(
-        Tally.speaker_id,
-        func.sum(Tally.segment_count),
-        func.sum(Tally.speech_ms),
-        _sum_if(heard),
-        func.sum(Tally.suggested_count),
-        func.min(case((heard, Tally.recency))),
-    )
-    rows = session.execute(sums.where(Tally.speaker_id.in_(speaker_ids)).group_by(Tally.speaker_id))
-    totals = {row[0]: row[1:] for row in rows}
-    for speaker in session.scalars(
-        select(Speaker).where(Speaker.id.in_(speaker_ids)).execution_options(populate_existing=True)
-    ):
-        *counts, recency = totals.get(speaker.id, (0, 0, 0, 0, None))
-        speaker.segment_count, speaker.speech_ms, speaker.show_count, speaker.suggested_count = counts
-        speaker.last_heard_at = None if recency is None else datetime.fromtimestamp(-recency, UTC)
-    session.flush()
 
 
 def _total_voices(session: Session, voice_ids: list[int]) -> None:

@@ -2,21 +2,26 @@ import json
 
 import pytest
 from fastapi.testclient import TestClient
+from sqlalchemy import select
 
 from app.accounts import credentials, users
 from app.database import transaction
 from app.matching.upgrade import follow_release
 from app.migrate import migrate
 from app.operations.doctor import check_files
+from app.reports.speakers import last_heard
+from app.speakers.models import Speaker
 from tests.main_job import enrol
 from tests.old_archives import ARCHIVES, METHOD_1, unpack
 from tests.processes import wait_until
 
+CORRECTED = {"last_heard_at", "rule"}
+
 
 def known_then(now, then):
-    """An answer without the fields that were added since."""
+    """An answer without the fields that were added since, and with those that were corrected as they were."""
     if isinstance(then, dict):
-        return {key: known_then(now[key], value) for key, value in then.items()}
+        return then | {key: known_then(now[key], then[key]) for key in then.keys() - CORRECTED}
     if isinstance(then, list):
         return [known_then(*pair) for pair in zip(now, then, strict=True)]
     return now
@@ -35,6 +40,10 @@ def test_an_old_data_folder_opens_whole(archive, tmp_path, configure, applicatio
     for url, then in json.loads((tmp_path / "answers.json").read_text()).items():
         assert known_then(client.get(url).json(), then) == then
     assert [verdict for verdict, _ in check_files()] == ["ok"]
+    with transaction() as session:
+        for speaker in session.scalars(select(Speaker)).all():
+            last = last_heard(session, speaker.id)
+            assert speaker.last_heard_at == (last and last.at)
 
     # It goes on working: queued jobs finish, it is upgraded, and a new speaker is found in its show.
     follow_release()

@@ -5,9 +5,12 @@ import pytest
 from sqlalchemy import delete
 
 from app.reports.models import Sheet
+from app.shows.models import Show
+from app.speakers.models import Speaker
 from tests.airings import AWKWARD_NAME, air, enrol
 
 REPORT = "/api/v1/reports/speaking-time"
+NO_SAMPLE = "speaker without a usable sample"
 
 
 def table(client, *by, **filters):
@@ -40,9 +43,9 @@ def test_the_plain_csv_has_all_counted_time_and_nothing_else(client):
     response = client.get(f"{REPORT}.csv")
     assert response.headers["content-type"] == "text/csv; charset=utf-8"
     assert list(csv.reader(io.StringIO(response.content.decode("utf-8-sig")))) == [
-        ["speaker_id", "speaker", "confirmed_seconds", "automatic_seconds", "total_seconds"],
-        [str(ana), "Ana", "4.000", "10.000", "14.000"],
-        [str(ze), f"'{AWKWARD_NAME}", "7.500", "0.000", "7.500"],
+        ["speaker_id", "speaker", "confirmed_seconds", "automatic_seconds", "total_seconds", "incomplete"],
+        [str(ana), "Ana", "4.000", "10.000", "14.000", NO_SAMPLE],
+        [str(ze), f"'{AWKWARD_NAME}", "7.500", "0.000", "7.500", NO_SAMPLE],
     ]
     assert table(client, "day") == {"None": 17.5, "2011-04-04": 4}
     assert table(client, "speaker", status="confirmed") == {AWKWARD_NAME: 7.5, "Ana": 4}
@@ -222,3 +225,70 @@ def test_a_show_without_a_time_counts_on_its_day_and_in_no_band(client):
         edited = client.patch(f"/api/v1/shows/{untimed}", json={"aired_at": aired_at}).json()
         assert edited["date_only"] == date_only
     assert table(client, "band") == {night: 14}
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Honolulu", "Europe/Lisbon", "Pacific/Kiritimati"])
+def test_a_date_is_the_same_day_for_every_reader(client, configure, zone):
+    configure(time_zone="Europe/Lisbon")
+    ana = enrol("Ana")
+    for show in air([(ana, 50_000, 50_010, "named")], seconds=60_000), air([], status="failed"):
+        client.patch(f"/api/v1/shows/{show}", json={"aired_at": "2011-04-04"}).raise_for_status()
+    day = {"zone": zone, "from": "2011-04-04", "to": "2011-04-04"}
+    frozen = client.post("/api/v1/reports/frozen", json=day | {"title": "That day"}).json()["id"]
+    assert table(client, "day", **day) == table(client, "day", frozen=frozen) == {"2011-04-04": 10}
+    assert ",2011-04-04,2011-04-04," in client.get("/api/v1/reports/segments.csv", params=day).text
+    assert "(4 Apr 2011)" in client.get("/reports", params=day).text
+    for period, shows in ((day, 1), ({"to": "2011-04-03"}, 0), ({"from": "2011-04-05"}, 0)):
+        coverage = client.get(REPORT, params=period | {"zone": zone}).json()["coverage"]
+        assert (coverage["analysed_shows"], coverage["failed_shows"]) == (shows, shows)
+
+
+def test_a_csv_row_says_what_it_lacks(client, session):
+    ana, rui = enrol("Ana"), enrol("Rui")
+    session.get(Speaker, ana).model_file = "model"
+    session.commit()
+    join(client, rui, ("Red", None, None))
+    shows = [air([(ana, 0, 9, "named")], f"2024-05-0{day}T10:00Z", channel="One") for day in (1, 2, 3, 4)]
+    air([(rui, 0, 5, "confirmed")], "2024-05-04T15:00Z", channel="Two")
+    air([], "2024-05-03T20:00Z", "failed", channel="Two")
+    session.get(Show, shows[0]).analysis.partly_heard = True
+    session.get(Show, shows[1]).analysis.method = 0
+    session.commit()
+
+    def lacks(*by, **filters):
+        text = client.get(f"{REPORT}.csv", params={"by": by, **filters}).content.decode("utf-8-sig")
+        return [row[-1] for row in csv.reader(io.StringIO(text))][1:]
+
+    partly, outdated = "partly heard show", "out-of-date show"
+    assert lacks("day", speaker_id=ana) == [partly, outdated, "failed show", ""]
+    assert lacks("day", "channel", speaker_id=ana) == [partly, outdated, "", ""]
+    assert (
+        lacks("speaker", **{"from": "2024-05-04"})
+        == lacks("group", **{"from": "2024-05-04"})
+        == ["", NO_SAMPLE]
+    )
+    frozen = client.post("/api/v1/reports/frozen", json={"title": "May"}).json()["id"]
+    assert lacks("day", "speaker", frozen=frozen) == lacks("day", "speaker")
+
+    coverage = client.get(REPORT).json()["coverage"]
+    assert (coverage["outdated_shows"], coverage["partly_heard_shows"]) == (1, 1)
+    assert coverage["speakers_without_sample"] == [{"id": rui, "name": "Rui"}]
+    text = client.get("/reports").text
+    assert "1 show is out of date and 1 show was only partly heard" in text
+    assert "1 speaker has no usable sample" in text
+
+
+def test_a_speaker_was_last_heard_when_their_last_segment_ended(client):
+    ana = enrol("Ana")
+
+    def last_heard():
+        return client.get(f"/api/v1/speakers/{ana}").json()["last_heard_at"]
+
+    air([(ana, 0, 10, "named")])
+    assert last_heard() is None
+    air(
+        [(ana, 0, 5, "confirmed"), (ana, 3000, 3010, "named"), (ana, 3100, 3110, "suggested")],
+        "2024-05-01T20:00Z",
+    )
+    air([(ana, 0, 10, "named")], "2024-05-01T20:30Z")
+    assert last_heard() == "2024-05-01T20:50:10Z"

@@ -31,7 +31,6 @@ turns = st.tuples(
 )
 shows = st.tuples(
     st.integers(-8 * HOUR_MS, HOUR_MS) | st.none(),
-    st.sampled_from(["One", "Two", None]),
     st.lists(turns, min_size=1, max_size=4),
 )
 
@@ -59,18 +58,19 @@ def test_totals_equal_the_sum_of_their_segments(session):
     @given(
         zone=st.sampled_from(sorted(CLOCK_CHANGES)),
         shows=st.lists(shows, min_size=1, max_size=3),
+        channels=st.permutations(["One", "Two", None]),
         bands=st.sets(st.sampled_from(["00:00", "01:00", "01:45", "02:30", "03:00", "23:15"]), min_size=1),
         by=st.lists(st.sampled_from(["speaker", "group", "channel", "day", "band"]), min_size=1, unique=True),
         from_that_day=st.booleans(),
     )
-    def check(zone, shows, bands, by, from_that_day):
+    def check(zone, shows, channels, bands, by, from_that_day):
         change, zone = CLOCK_CHANGES[zone], ZoneInfo(zone)
         that_day = change.astimezone(zone).date()
         session.execute(delete(Membership))
         session.add(Membership(speaker_id=speakers[0], group_id=party.id, first_day=that_day))
         session.commit()
         expected, show_ids = Counter(), []
-        for offset_ms, channel, turns in shows:
+        for (offset_ms, turns), channel in zip(shows, channels, strict=False):
             aired_at = None if offset_ms is None else change + timedelta(milliseconds=offset_ms)
             given = [
                 (speakers[who], ms / 1000, (ms + length) / 1000, status) for who, ms, length, status in turns
