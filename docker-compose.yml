@@ -14,6 +14,8 @@ x-celebvoices: &celebvoices
     CELEBVOICES_DATABASE_URL: postgresql://celebvoices@postgres:5432/celebvoices
     CELEBVOICES_BROKER_URL: redis://redis:6379/0
     CELEBVOICES_PUBLIC_URL: ${CELEBVOICES_PUBLIC_URL:-http://127.0.0.1:8000}
+    # A proxy on the host comes in through this network's gateway, and not from loopback.
+    FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1,${SUBNET:-172.29.84.0/24}}
     # Apart from the URL, so that it may hold any character.
     PGPASSWORD: &password ${POSTGRES_PASSWORD:?Put a POSTGRES_PASSWORD of your own in .env}
   volumes:
@@ -62,6 +64,7 @@ services:
   postgres:
     image: postgres:15-bookworm
     restart: unless-stopped
+    command: [postgres, -c, "max_connections=${POSTGRES_CONNECTIONS:-200}"]
     shm_size: 256mb
     environment:
       POSTGRES_USER: celebvoices
@@ -71,6 +74,12 @@ services:
     healthcheck:
       <<: *health
       test: [CMD, pg_isready, -h, 127.0.0.1, -p, "5432"]
+
+networks:
+  default:
+    ipam:
+      config:
+        - subnet: ${SUBNET:-172.29.84.0/24}
 
 volumes:
   data:

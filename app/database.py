@@ -132,7 +132,8 @@ def connect(url: str) -> Engine:
     else:
         # Compiling one of our short queries costs more than it saves.
         options = {"options": "-c jit=off -c timezone=UTC", "connect_timeout": 10}
-        engine = create_engine(url, connect_args=options, pool_size=20, max_overflow=30)
+        most = get_settings().database_connections
+        engine = create_engine(url, connect_args=options, pool_size=most, max_overflow=0)
         event.listen(engine, "connect", _prepare_postgresql)
         event.listen(engine, "checkout", partial(_ping_if_idle, engine.dialect))
     return engine

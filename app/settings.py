@@ -1,6 +1,7 @@
 """The installation's settings: each field is the variable `CELEBVOICES_<FIELD>`."""
 
 import os
+import re
 from contextlib import suppress
 from dataclasses import fields
 from functools import cache
@@ -70,6 +71,11 @@ class Settings(BaseSettings):
             ("redis://", "rediss://", "redis+socket://", "sqla+sqlite:///", "memory://")
         ):
             raise ValueError("it should look like redis://HOST:6379/0")
+        # Kombu takes a value that it does not know for "none".
+        if re.search(
+            r"[?&]ssl_cert_reqs=(?!(required|optional|none|CERT_(REQUIRED|OPTIONAL|NONE))(&|$))", url
+        ):
+            raise ValueError("ssl_cert_reqs should be required, optional or none")
         return url
 
     @property

@@ -30,6 +30,8 @@ SECURITY_HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "private, no-cache",
 }
+NEVER_STORED = ("text/html", "application/json")
+"""Back shows a stored page without asking the server, even after signing out."""
 
 
 class Application(FastAPI):
@@ -43,6 +45,8 @@ class Application(FastAPI):
                     headers = MutableHeaders(scope=message)
                     if scope["path"].startswith("/static/") and scope["query_string"].startswith(b"v="):
                         headers["Cache-Control"] = "public, max-age=31536000, immutable"
+                    if headers.get("content-type", "").startswith(NEVER_STORED):
+                        headers.setdefault("Cache-Control", "no-store")
                     for name, value in SECURITY_HEADERS.items():
                         headers.setdefault(name, value)
                 await send(message)

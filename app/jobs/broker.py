@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+import ssl
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import cache
@@ -42,6 +43,9 @@ def celery_app(url: str) -> Any:
     )
     if url.startswith("redis"):
         celery.conf.broker_transport_options = {"socket_connect_timeout": 3, "socket_timeout": 10}
+    if url.startswith("rediss:"):
+        # Given no option, Kombu checks nothing. Given some in the URL, redis-py's safe defaults apply.
+        celery.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
     if url.startswith(EMBEDDED):
         _prepare_embedded(celery, url)
     return celery

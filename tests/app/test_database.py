@@ -7,7 +7,7 @@ from alembic import command
 from sqlalchemy import func, select
 
 from app.accounts.models import AuditEvent
-from app.database import after_commit, lock, transaction
+from app.database import after_commit, connect, lock, transaction
 from app.errors import Conflict
 from app.migrate import alembic_config, migrate
 from app.paging import Paging, paginate
@@ -92,3 +92,9 @@ def test_paging_gives_every_row_once_among_equal_keys(session):
         seen += page.items
         cursor = page.next and page.next.partition("cursor=")[2]
     assert (seen, cursor) == ([9, 6, 3, 8, 5, 2, 10, 7, 4, 1], None)
+
+
+def test_the_web_and_three_workers_fit_postgresqls_default_limit():
+    pool = connect("postgresql+psycopg://127.0.0.1/never_opened").pool
+    processes, supervisors = 2 + 3 * 2, 1 + 3
+    assert processes * (pool.size() + pool._max_overflow) + supervisors <= 100 - 3

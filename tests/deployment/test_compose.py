@@ -6,10 +6,13 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
+from ipaddress import ip_network
 from pathlib import Path
 
 import httpx
 import pytest
+from fastapi.testclient import TestClient
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from tests.main_job import do_main_job
 from tests.processes import environment, free_port, wait_until
@@ -45,6 +48,16 @@ def test_only_the_web_is_published_and_all_is_checked_and_kept(read_compose):
     assert all("healthcheck" in service for service in services.values())
     assert all(services[name]["volumes"] for name in ("web", "worker", "postgres"))
     assert "\nUSER 1000\n" in (ROOT / "Dockerfile").read_text()
+
+
+def test_a_proxy_on_the_host_is_believed_and_nobody_else(read_compose, application, client):
+    compose = json.loads(read_compose(POSTGRES_PASSWORD="chosen").stdout)
+    trusted = compose["services"]["web"]["environment"]["FORWARDED_ALLOW_IPS"]
+    gateway = next(ip_network(compose["networks"]["default"]["ipam"]["config"][0]["subnet"]).hosts())
+    for peer, seen in ((str(gateway), "203.0.113.7"), ("192.168.1.20", "192.168.1.20")):
+        browser = TestClient(ProxyHeadersMiddleware(application, trusted), client=(peer, 50000))
+        browser.post("/login", data={"name": "admin"}, headers={"X-Forwarded-For": "203.0.113.7"})
+        assert client.get("/api/v1/audit").json()["items"][0]["detail"] == f"admin, from {seen}"
 
 
 def test_its_commands_do_the_main_job(read_compose, empty_database_url, tmp_path):
