@@ -17,6 +17,18 @@ _INTERLACED = f"{_MPEG2} -flags +ilme+ildct -vf setfield=tff"
 _AAC = "-c:a aac -aac_coder fast"
 _EMPTY_FIRST = "-filter_complex [0:a]volume=0[empty] -map 0:v -map [empty] -map 0:a"
 
+_OTHER_SOUND_FIRST = "-filter_complex [0:a]areverse[other] -map 0:v -map [other] -map 0:a -c:v copy"
+_MULTIPLEX = (
+    "-filter_complex [0:v]negate,setpts=PTS+7/TB[v];[0:a]volume=0,asetpts=PTS+7/TB[a] -fps_mode passthrough "
+    "-map [v] -map [a] -map 0:v -map 0:a -program title=Off:st=0:st=1 -program title=News:st=2:st=3"
+)
+# Each microphone also hears the other speaker, faintly.
+_MICROPHONES = (
+    "-filter_complex \"[0:a]volume=0.02:enable='gte(t,10)'[a];[0:a]volume=0.02:enable='lt(t,10)'[b]\" "
+    "-map 0:v -map [a] -map [b]"
+)
+_TONE = "sine=1000:r=48000,volume=4[tone]"
+
 
 def ffmpeg(*parts):
     """Run ffmpeg and return its output. A string holds several arguments; a path is one."""
@@ -61,6 +73,10 @@ class Form:
     """From 8 seconds on it is a second recording, appended, whose timestamps start here."""
     then: str = ""
     """Further options of that second recording."""
+    joined: bool = False
+    """From 8 seconds on it is a second recording, appended, as if neither knew of the other."""
+    stale_header: bool = False
+    """Its header was last written at 8 seconds."""
 
     @property
     def has_picture(self):
@@ -70,12 +86,17 @@ class Form:
         target, options = folder / self.filename, self.options
         if self.silent:
             options += " -af \"aselect='not(between(t,{},{}))'\"".format(*self.silent)
-        if self.jump is None:
-            ffmpeg("-i", master, options, target)
+        if self.joined or self.jump is not None:
+            offset = "" if self.jump is None else f"-output_ts_offset {self.jump}"
+            ffmpeg("-t 8 -i", master, options, target)
+            first = target.read_bytes()
+            ffmpeg("-ss 8 -i", master, options, self.then, offset, target)
+            target.write_bytes(first + target.read_bytes())
+        elif self.stale_header:
+            ffmpeg("-t 8 -i", master, options, target)
+            target.write_bytes(target.read_bytes() + ffmpeg("-ss 8 -i", master, options, "-f s16le -"))
         else:
-            second = f"{options} {self.then} -output_ts_offset {self.jump} -f mpegts -"
-            parts = ffmpeg("-t 8 -i", master, options, "-f mpegts -"), ffmpeg("-ss 8 -i", master, second)
-            target.write_bytes(b"".join(parts))
+            ffmpeg("-i", master, options, target)
         return target
 
 
@@ -114,4 +135,27 @@ FORMS = [
     Form("jump-past-a-day.ts", f"{_MPEG2} -c:a mp2", jump=90000),
     Form("jump-back.ts", f"{_MPEG2} -c:a mp2", jump=0),
     Form("stereo-then-5.1.ts", f"{_H264} -c:a ac3 -ac 2", jump=8, then="-ac 6"),
+    Form("pid-change.ts", f"{_H264} -c:a mp2", jump=8, then="-mpegts_start_pid 0x200 -s 64x48"),
+    Form("codec-change.ts", f"{_MPEG2} -c:a mp2", jump=8, then="-c:a ac3 -mpegts_flags system_b"),
+    Form(
+        "programme-change.m2ts",
+        f"{_MPEG2} -c:a ac3",
+        joined=True,
+        then="-mpegts_service_id 7 -c:a pcm_bluray",
+    ),
+    Form("two-programmes.ts", f"{_MULTIPLEX} {_MPEG2} -c:a mp2"),
+    Form("narration-first.ts", f"{_OTHER_SOUND_FIRST} -c:a mp2 -metadata:s:a:0 language=nar"),
+    Form("default-second.mkv", f"{_OTHER_SOUND_FIRST} -c:a flac -disposition:a:0 0 -disposition:a:1 default"),
+    Form("track-each.mov", f"{_MICROPHONES} -c:v copy -c:a pcm_s16le"),
+    Form("tone-left.wav", f"-vn -filter_complex {_TONE};[tone][0:a]join"),
+    Form(
+        "tone-first.mka",
+        f"-vn -filter_complex {_TONE};[tone][0:a]join,pan=mono|c0=c0[t] -map [t] -map 0:a -c:a flac",
+    ),
+    Form("rate-change.aac", f"-vn {_AAC}", joined=True, then="-ar 22050"),
+    Form("stale-header.wav", "-vn", stale_header=True),
+    Form("joined.webm", "-vn -c:a libopus -compression_level 0", joined=True),
+    Form("chained.ogg", "-vn -c:a libvorbis", joined=True, then="-ar 22050 -ac 2"),
+    Form("joined.flv", f"{_H264} {_AAC}", joined=True),
+    Form("joined.mp4", f"{_H264} {_AAC}", joined=True),
 ]

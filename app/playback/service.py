@@ -1,5 +1,6 @@
 """Playback copies. A file's presence is its state; repeats share it, since it is named by content."""
 
+import shutil
 from pathlib import Path
 
 from sqlalchemy import select
@@ -10,7 +11,7 @@ from app.errors import Conflict, Gone, NotFound
 from app.jobs import Job, Priority, enqueue
 from app.jobs.sweeper import live_workers
 from app.settings import get_settings
-from app.shows.models import Show
+from app.shows.models import Analysis, Show
 from app.storage import stored
 
 JOB = "playback"
@@ -43,6 +44,13 @@ def request_copy(session: Session, show: Show) -> None:
     if (path := copy_path(show)) and not path.exists():
         priority = Priority.BACKLOG if show.backlog else Priority.NORMAL
         enqueue(session, JOB, show.id, priority=priority, label=show.title)
+
+
+def discard_outdated_copy(show: Show, analysis: Analysis) -> None:
+    """Before a show takes a new analysis: if that heard more or less, the copy is on another clock."""
+    earlier = show.analysis
+    if earlier and earlier.track == analysis.track and abs(earlier.duration_ms - analysis.duration_ms) > 100:
+        shutil.rmtree(folder_of(show.sha256), ignore_errors=True)
 
 
 def playback_file(show_id: int) -> Path:

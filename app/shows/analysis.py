@@ -15,7 +15,7 @@ from app.matching.matrices import append_evidence, restore_evidence
 from app.matching.one_show import decide_pieces, require_same_reviews
 from app.matching.state import require_model
 from app.matching.upgrade import queue_shows
-from app.playback.service import request_copy
+from app.playback.service import discard_outdated_copy, request_copy
 from app.reports.changes import shows_changed
 from app.segments.writing import pieces_of, write_show
 from app.shows.files import load_description, media_stamp, release_analysis, require_media, verify_media
@@ -119,7 +119,7 @@ def _describe(run: Run, engine: Engine, show: Show) -> tuple[Analysis, Descripti
         raise MediaError(f"{show.filename}: {error}") from error
     analysis = Analysis(
         duration_ms=description.duration_ms,
-        has_video=audio.media.video is not None,
+        has_video=audio.video is not None,
         track=audio.track.number,
         live_tracks=[{"number": track.number, "label": track.label} for track in audio.live_tracks],
         notes=audio.notes + ([] if description.segments else [NO_SPEECH]),
@@ -181,6 +181,8 @@ def publish(
                 analysis.row_count = len(description.segments)
                 neighbours.group(session, analysis)
             show = session.get_one(Show, show.id)
+            if not analysis.regrouped:
+                discard_outdated_copy(show, analysis)
             earlier, show.analysis = show.analysis, analysis
             show.status, show.error, show.duration_ms = "ready", None, description.duration_ms
             show.ready_at, show.wants_fresh_analysis, show.needs_matching = (

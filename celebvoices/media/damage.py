@@ -4,6 +4,11 @@ import re
 
 from celebvoices.media.probe import Media, Track
 
+DAMAGED = "Parts of the audio are damaged, and could not be heard."
+UNREADABLE_PART = (
+    "The file is several recordings end to end. One has no sound that can be read, and is left out."
+)
+
 _CUT_SHORT = re.compile(r"partial file|ended prematurely|truncat", re.IGNORECASE)
 _UNDECODABLE = re.compile(r"Error while decoding|Error submitting packet to decoder|Decoding error")
 _ASF_FILE_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
@@ -17,21 +22,30 @@ def is_truncated(media: Media, track: Track, seconds: float, log: str) -> bool:
     return short or bool(_CUT_SHORT.search(log)) or _is_torn(media)
 
 
-def notes(truncated: bool, seconds: float, log: str) -> list[str]:
+def notes(media: Media, truncated: bool, seconds: float, log: str) -> list[str]:
+    """Each says that less was heard than the recording holds. `seconds` is where this part of it ended."""
+    minutes, second = divmod(round(seconds), 60)
+    end = f"{minutes // 60}:{minutes % 60:02}:{second:02}"
     if truncated:
-        minutes, second = divmod(round(seconds), 60)
-        end = f"{minutes // 60}:{minutes % 60:02}:{second:02}"
         return [f"The recording is truncated. It was read as far as it goes, to {end}."]
-    return ["Parts of the audio are damaged, and were read as silence."] if _UNDECODABLE.search(log) else []
+    if _outgrows_header(media):
+        return [f"The file holds more than its header states, and was read only to {end}. Export it again."]
+    return [DAMAGED] if _UNDECODABLE.search(log) else []
+
+
+def _outgrows_header(media: Media) -> bool:
+    """For the containers that ffmpeg reads only as far as they say."""
+    head = media.read(0, 8)
+    return media.container == "aiff" and media.size_bytes > int.from_bytes(head[4:]) + _EDGE_BYTES
 
 
 def _is_torn(media: Media) -> bool:
     """For the containers whose missing end ffmpeg passes over in silence."""
-    with media.path.open("rb") as file:
-        head = file.read(_EDGE_BYTES)
-        file.seek(max(0, media.size_bytes - _EDGE_BYTES))
-        tail = file.read(_EDGE_BYTES)
+    head = media.read(0, _EDGE_BYTES)
+    tail = media.read(max(0, media.size_bytes - _EDGE_BYTES), _EDGE_BYTES)
     if media.container == "mpegts":
+        if media.span and media.span.stop < media.path.stat().st_size:
+            return False  # it was cut where its streams change
         return (
             not any(set(tail[-188:-1000:-size]) == {0x47} for size in (188, 192))
             and media.size_bytes % 204 > 0

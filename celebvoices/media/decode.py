@@ -2,36 +2,43 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
+import ffmpeg
 import numpy as np
-from numpy.typing import NDArray
 
+from celebvoices.arrays import Floats
 from celebvoices.errors import MediaError
 from celebvoices.media import damage, limits
-from celebvoices.media.jumps import shortest_jump
-from celebvoices.media.probe import Track, probe
+from celebvoices.media.framing import largest
+from celebvoices.media.mixing import mix_down
+from celebvoices.media.parts import Part, split
+from celebvoices.media.probe import Track, Video, probe
 from celebvoices.media.process import Node, Progress, command, started
-from celebvoices.media.tracks import live_tracks
+from celebvoices.media.tracks import live_tracks, preferred
 
-type Block = NDArray[np.float32]
+type Block = Floats
 
 SAMPLE_RATE = 16_000
 BLOCK_SECONDS = 10
 
-_DEAD_CHANNEL = 0.03  # of the loudest one's amplitude
+_RAW = {"f": "f32le", "flush_packets": 0}
 _PIPE_BYTES = 1 << 19  # so that ffmpeg seldom waits for its reader
 _SEEKS_EXACTLY = {"mov", "wav", "flac"}
+# These have no timestamps, and those that ffmpeg makes up are wrong after a change of sample rate.
+_UNTIMED = {"aac", "loas"}
 
 
 class Audio:
     """Iterates float32 mono blocks of up to 10 seconds, in [-1, 1].
 
     The file is probed at once, so an unusable one raises `MediaError` here. `track` counts from 1; the
-    default is the first that has sound. `start` and `end` select a stretch, in seconds. `surveying` is
-    called during any pass before the first block: over several tracks, or a broadcast stream's timestamps.
+    default is the programme's own sound. `start` and `end` select a stretch, in seconds. `surveying` is
+    called during any pass before the first block: over several tracks, or for joints and timestamp jumps.
 
-    After iterating, `track`, `live_tracks`, `seconds`, `truncated` and `notes` tell what was found.
+    After iterating, `seconds`, `part_ends`, `truncated` and `notes` tell what was found. There is a note
+    whenever less was heard than the file holds.
     """
 
     def __init__(
@@ -47,31 +54,48 @@ class Audio:
         self.media = probe(path)
         self.rate = rate
         self.seconds = 0.0
+        self.part_ends: list[float] = []
         self.truncated = False
         self.notes: list[str] = []
         self._chosen = None if track is None else self.media.track(track)
         self._start, self._end = start, end
         self._surveying = surveying
-        self._live: tuple[Track, ...] = ()
-        self._jump_seconds = 0.0
 
     @property
     def expected_seconds(self) -> float | None:
         """What the headers promise: good for a progress bar, and for nothing else."""
-        end = self._end or self.media.seconds
-        return None if end is None else max(0.0, end - self._start)
+        end = self._end or sum(part.media.seconds or 0 for part in self.parts)
+        return max(0.0, end - self._start) if end else None
+
+    @cached_property
+    def _live(self) -> tuple[Track, ...]:
+        return live_tracks(self.media, self._surveying)
 
     @property
     def live_tracks(self) -> tuple[Track, ...]:
-        self._live = self._live or live_tracks(self.media, self._surveying)
-        return self._live
+        """The tracks to choose from. One that only carries on from another is not among them."""
+        opening = {track.number for track in self.parts[0].media.choices} | {self.track.number}
+        return tuple(track for track in self._live if track.number in opening)
 
     @property
     def track(self) -> Track:
-        return self._chosen or min(self.live_tracks, key=lambda track: track.commentary)
+        return self._chosen or preferred(self._live)
+
+    @cached_property
+    def _split(self) -> tuple[list[Part], bool]:
+        return split(self.media, self.track, self._surveying)
+
+    @property
+    def parts(self) -> list[Part]:
+        return self._split[0]
+
+    @property
+    def video(self) -> Video | None:
+        """The picture that goes with this sound; the largest, if it changes."""
+        return largest(part.track.video for part in self.parts)
 
     def __iter__(self) -> Iterator[Block]:
-        seek = self._start if self.media.container in _SEEKS_EXACTLY else 0.0
+        seek = self._start if self.media.container in _SEEKS_EXACTLY and len(self.parts) == 1 else 0.0
         first = round((self._start - seek) * self.rate)
         last = None if self._end is None else round((self._end - seek) * self.rate)
         position = 0
@@ -90,13 +114,20 @@ class Audio:
             )
 
     def _decode(self, seek: float) -> Iterator[Block]:
+        parts, whole = self._split
+        self.part_ends, self.truncated, self.notes = [], False, [] if whole else [damage.UNREADABLE_PART]
+        for part in parts:
+            yield from self._decode_part(part, seek)
+        self.notes = list(dict.fromkeys(self.notes))
+
+    def _decode_part(self, part: Part, seek: float) -> Iterator[Block]:
         # ffmpeg's downmix suits 5.1. More channels, or unnamed ones, are separate feeds: it would drop some.
-        channels = self.track.channels
-        if self.track.layout and channels <= 6:
+        channels = part.track.channels
+        if part.track.layout and channels <= 6:
             channels = min(2, channels)
         block_frames = BLOCK_SECONDS * self.rate
         frames = 0
-        with started(command(*self._outputs(seek, channels)), _PIPE_BYTES) as process:
+        with started(command(*self._outputs(part, seek, channels)), _PIPE_BYTES) as process:
             while data := process.read(block_frames * channels * 4):
                 if not frames:
                     frames = round(_lead_seconds(process.log()) * self.rate)
@@ -104,52 +135,44 @@ class Audio:
                         yield np.zeros(min(block_frames, frames - done), np.float32)
                 whole = len(data) // (channels * 4)
                 frames += whole
-                yield mix_down(np.frombuffer(data, np.float32, whole * channels).reshape(whole, channels))
-            if not frames:
+                samples = np.frombuffer(data, np.float32, whole * channels)
+                yield mix_down(samples.reshape(whole, channels), self.rate)
+            if not frames and len(self.parts) == 1:
                 process.check("The file's audio cannot be decoded")
             seconds, finished, log = seek + frames / self.rate, process.succeeded(), process.log()
-        self.truncated = not finished or damage.is_truncated(self.media, self.track, seconds, log)
-        self.notes = damage.notes(self.truncated, seconds, log)
+        self.part_ends.append(seconds + (self.part_ends[-1] if self.part_ends else 0))
+        truncated = not finished or damage.is_truncated(part.media, part.track, seconds, log)
+        if truncated and part is not self.parts[-1]:
+            self.notes.append(damage.DAMAGED)
+        else:
+            self.truncated = truncated
+            self.notes += damage.notes(part.media, truncated, self.part_ends[-1], log)
 
-    def open(self, **options: object) -> tuple[Node, list[Node]]:
-        """The file as an ffmpeg input on this clock, and the outputs that must go with it.
-
-        In a broadcast stream, ffmpeg takes time zero and the size of each jump from the streams in use. So
-        both sound and picture are read, undecoded, by whoever wants either.
-        """
-        video = self.media.video
-        if not (video and self.media.may_jump):
-            return self.media.open(**options), []
-        streams = [self.track.stream, video.stream]
-        self._jump_seconds = self._jump_seconds or shortest_jump(self.media, streams, self._surveying)
-        opened = self.media.open(dts_delta_threshold=self._jump_seconds, **options)
-        return opened, [opened[stream].output("-", f="null", c="copy") for stream in streams]
-
-    def _outputs(self, seek: float, channels: int) -> list[Node]:
-        opened, pacing = self.open(ss=seek) if seek else self.open()
-        sound = opened[self.track.stream]
+    def _outputs(self, part: Part, seek: float, channels: int) -> list[Node]:
+        opened, pacing = part.open(ss=seek) if seek else part.open()
+        sound, *others = (opened[stream] for stream in part.track.streams)
+        if others:
+            return [self._side_by_side([sound, *others]).output("pipe:1", **_RAW), *pacing]
         # Late audio is padded here, from the first frame's time. aresample's `first_pts=0` would pad from
         # zero again each time a broadcast switches between stereo and 5.1.
         first_time = sound.output(
             "pipe:2", f="framecrc", af="atrim=end_sample=1", flush_packets=1, **{"frames:a": 1}
         )
         layout = f":{channels}c" if channels <= 2 else ""
-        filters = f"aresample={self.rate}:async=1:min_hard_comp=0.05,aformat=flt:{self.rate}{layout}"
-        return [first_time, sound.output("pipe:1", f="f32le", af=filters, flush_packets=0), *pacing]
+        on_time = "" if part.media.container in _UNTIMED else ":async=1:min_hard_comp=0.05"
+        filters = f"aresample={self.rate}{on_time},aformat=flt:{self.rate}{layout}"
+        return [first_time, sound.output("pipe:1", af=filters, **_RAW), *pacing]
 
-
-def mix_down(frames: Block) -> Block:
-    """Mono from shape (frames, channels), at full level even if some are dead or in opposite phase."""
-    if not np.isfinite(frames).all():
-        frames = np.nan_to_num(frames, posinf=0.0, neginf=0.0)
-    channels = np.ascontiguousarray(frames.T).clip(-1, 1)
-    levels = np.sqrt(np.einsum("cf,cf->c", channels, channels))
-    first, *others = np.flatnonzero(levels >= levels.max() * _DEAD_CHANNEL)
-    mono: Block = channels[first].copy()
-    for other in others:
-        opposed = np.einsum("f,f", channels[first], channels[other]) < -0.3 * levels[first] * levels[other]
-        mono += -channels[other] if opposed else channels[other]
-    return mono / np.float32(1 + len(others))
+    def _side_by_side(self, sounds: list[Node]) -> Node:
+        """Mono tracks as the channels of one, which lasts as long as the longest."""
+        on_time = {"async": 1, "min_hard_comp": 0.05, "first_pts": 0}
+        placed = [
+            sound.filter("aresample", self.rate, **on_time)
+            .filter("aformat", "flt")
+            .filter("pan", f"{len(sounds)}c|c{channel}<c0")
+            for channel, sound in enumerate(sounds)
+        ]
+        return ffmpeg.filter(placed, "amix", inputs=len(placed), normalize=0)
 
 
 def _lead_seconds(log: str) -> float:

@@ -1,7 +1,9 @@
 """Writing decoded sound to a file: a show's playback copy, or a stretch kept as a sample."""
 
+import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 import ffmpeg
@@ -9,8 +11,10 @@ import ffmpeg
 from celebvoices.errors import MediaError
 from celebvoices.files import replacing
 from celebvoices.media.decode import Audio
+from celebvoices.media.framing import framed, in_sequence
+from celebvoices.media.parts import Part
 from celebvoices.media.probe import Media, Video
-from celebvoices.media.process import Node, Progress, command, follow, started, url
+from celebvoices.media.process import Node, Progress, command, follow, run, source, started, url
 
 # All of broadcast sound's 15 kHz, and a quarter quicker to encode than 48 kHz.
 PLAYBACK_RATE = 32_000
@@ -36,22 +40,59 @@ def write_playback_copy(
     show it, else encoded, and left out only when it cannot be decoded.
     """
     audio = Audio(path, track, rate=PLAYBACK_RATE, surveying=lambda seconds: progress(0))
-    media = audio.media
+    frame = audio.video if picture else None
+    if frame and len(audio.parts) > 1:
+        return _write_joined(audio, frame, target, progress)
 
     def write(video: Video | None, **options: object) -> None:
         def outputs(sound: Node, partial: str) -> list[Node]:
             if video is None:
                 return [sound.output(partial, **MP4)]
-            opened, pacing = audio.open()
+            opened, pacing = audio.parts[0].open()
             return [ffmpeg.output(opened[video.stream], sound, partial, **MP4, **options), *pacing]
 
         _encode(audio, target, outputs, progress)
 
-    if picture and media.video:
-        for options in _picture_options(media, media.video):
+    if frame:
+        for options in _picture_options(audio.media, frame):
             with suppress(MediaError):
-                return write(media.video, **options)
+                return write(frame, **options)
     return write(None)
+
+
+def _write_joined(audio: Audio, frame: Video, target: Path, progress: Progress) -> None:
+    """The sound first: each part's picture then lasts just as long as its sound."""
+    rate = frame.modest_rate
+    with replacing(target) as partial, tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
+        heard = Path(scratch, "sound.mp4")
+        _encode(audio, heard, lambda sound, file: [sound.output(file, **MP4)], lambda seconds: progress(0))
+        edges = [float(round(end * rate) / rate) for end in (0.0, *audio.part_ends)]
+        pictures = {}
+        for number, (part, (start, end)) in enumerate(zip(audio.parts, pairwise(edges), strict=True)):
+            if end > start:
+                pictures[file := Path(scratch, f"{number}.mov")] = end - start
+                _write_picture(part, frame, file, (start, end), progress)
+        streams = [source(heard)["a"], *([in_sequence(pictures)["v"]] if pictures else [])]
+        joined = ffmpeg.output(*reversed(streams), url(partial), **MP4 | {"acodec": "copy"}, vcodec="copy")
+        run(joined, failure="The file cannot be converted", progress=lambda seconds: progress(audio.seconds))
+
+
+def _write_picture(
+    part: Part, frame: Video, target: Path, stretch: tuple[float, float], progress: Progress
+) -> None:
+    """A part's picture, to fill a stretch of the copy; a backdrop if it cannot be decoded."""
+    start, end = stretch
+    opened, pacing = part.open()
+    options = {**H264, "g": round(2 * frame.modest_rate), "vframes": round((end - start) * frame.modest_rate)}
+
+    def write(video: Video | None, *others: Node) -> None:
+        picture = framed(opened, video, frame).output(url(target), **options)
+        run(picture, *others, failure="The file cannot be converted", progress=lambda s: progress(start + s))
+
+    try:
+        write(part.track.video, *pacing)
+    except MediaError:
+        write(None)
 
 
 def extract_sample(path: Path, target: Path, start: float, end: float, track: int | None = None) -> None:

@@ -31,7 +31,7 @@ def _holes(media: Media, streams: list[str], progress: Progress) -> list[list[tu
     holes: dict[bytes, list[tuple[float, float]]] = {stream.encode(): [] for stream in streams}
     latest: dict[bytes, float] = {}
     show = ["-fflags", "+noparse+nofillin", "-of", "csv=p=0", "-show_entries", "packet=stream_index,dts_time"]
-    with started(ffprobe(media.path, media.options, *show)) as process:
+    with started(ffprobe(media.path, media.span, media.options, *show)) as process:
         rest = b""
         for chunk in process.chunks():
             progress(0)

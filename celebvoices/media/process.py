@@ -25,7 +25,7 @@ CONTAINERS = (
     "aac,ac3,aiff,amr,ape,asf,au,avi,caf,dts,dv,eac3,flac,flv,gxf,h264,hevc,loas,lxf,m4v,matroska,mov,mp3,"
     "mpeg,mpegts,mpegvideo,mxf,nistsphere,nut,ogg,rm,truehd,w64,wav,wtv,wv"
 )
-CONFINED = {"protocol_whitelist": "file", "format_whitelist": CONTAINERS}
+CONFINED = {"protocol_whitelist": "file,subfile", "format_whitelist": CONTAINERS}
 
 
 def url(path: Path) -> str:
@@ -33,18 +33,23 @@ def url(path: Path) -> str:
     return f"file:{path.absolute()}"
 
 
-def source(path: Path, **options: object) -> Node:
-    return ffmpeg.input(url(path), **{**CONFINED, **options})
+def source(path: Path, span: range | None = None, **options: object) -> Node:
+    """A file as an input, or a span of its bytes as if that were the whole file."""
+    return ffmpeg.input(_input_url(path, span), **{**CONFINED, **options})
 
 
-def command(*outputs: Node, log_level: str = "warning") -> list[str]:
+def _input_url(path: Path, span: range | None) -> str:
+    return f"subfile,,start,{span.start},end,{span.stop},,:{url(path)}" if span else url(path)
+
+
+def command(*outputs: Node) -> list[str]:
     arguments = ffmpeg.merge_outputs(*outputs).get_args()
-    return ["ffmpeg", "-nostdin", "-hide_banner", "-nostats", "-y", "-v", log_level, *arguments]
+    return ["ffmpeg", "-nostdin", "-hide_banner", "-nostats", "-y", "-v", "warning", *arguments]
 
 
-def ffprobe(path: Path, options: dict[str, object], *show: str) -> list[str]:
+def ffprobe(path: Path, span: range | None, options: dict[str, object], *show: str) -> list[str]:
     flags = [text for name, value in {**CONFINED, **options}.items() for text in (f"-{name}", str(value))]
-    return ["ffprobe", "-v", "warning", *flags, *show, url(path)]
+    return ["ffprobe", "-v", "warning", *flags, *show, _input_url(path, span)]
 
 
 class Process:
@@ -104,7 +109,9 @@ class Process:
                 line for line in self.log().splitlines() if line.strip() and "Conversion failed" not in line
             ]
             reason = (
-                re.sub(r"\[.*? @ 0x\w+\] |file:.*: ", "", lines[-1]).strip() if lines else "no reason given"
+                re.sub(r"\[.*? @ 0x\w+\] |(?:subfile,.*)?file:.*: ", "", lines[-1]).strip()
+                if lines
+                else "no reason given"
             )
             raise MediaError(f"{failure} (ffmpeg: {reason}).")
 
@@ -141,14 +148,11 @@ def started(arguments: Sequence[str], pipe_bytes: int = -1) -> Iterator[Process]
                 child.kill()
 
 
-def run(
-    *outputs: Node, failure: str, progress: Progress = lambda seconds: None, log_level: str = "warning"
-) -> str:
-    """Run ffmpeg to its end, for as long as it advances, and return its log."""
-    with started([*command(*outputs, log_level=log_level), "-progress", "pipe:1"]) as process:
+def run(*outputs: Node, failure: str, progress: Progress = lambda seconds: None) -> None:
+    """Run ffmpeg to its end, for as long as it advances."""
+    with started([*command(*outputs), "-progress", "pipe:1"]) as process:
         follow(process, progress)
         process.check(failure)
-        return process.log()
 
 
 def follow(process: Process, progress: Progress) -> None:

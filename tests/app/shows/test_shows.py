@@ -154,7 +154,8 @@ def test_retention_removes_media_and_keeps_segments(desk, configure, run_jobs):
 
 def test_another_track_can_be_chosen(desk, tmp_path):
     tracks = source(desk.radio)["a"], source(desk.news, t=12)["a"]
-    run(tracks[0].output(tracks[1], str(path := tmp_path / "two.mkv"), acodec="flac"), failure="No file")
+    path = tmp_path / "two.mkv"
+    run(tracks[0].output(tracks[1], str(path), acodec="flac", disposition=0), failure="No file")
     show = desk.upload(path)
     desk.work()
     first, gone = desk.get(f"/shows/{show}"), desk.at(show, 25)

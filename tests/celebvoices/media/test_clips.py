@@ -26,6 +26,15 @@ def test_a_clip_starts_and_ends_where_asked(copies, master, tmp_path):
     assert picture_time(clip, 0) == pytest.approx(1.48, abs=0.05)
 
 
+def test_a_clip_long_after_a_key_frame_holds_its_sound_and_picture_to_the_end(master, tmp_path):
+    ffmpeg(
+        "-i", master, "-preset ultrafast -g 999 -sc_threshold 0 -aac_coder fast", copy := tmp_path / "c.mp4"
+    )
+    cut_clip(copy, clip := tmp_path / "clip.mp4", 18, 23)
+    assert sound_time(plain_sound(clip), plain_sound(master), 21) == pytest.approx((3, 1), abs=0.1)
+    assert picture_time(clip, 4.8) == pytest.approx(2.8, abs=0.05)
+
+
 def test_a_reel_joins_video_and_sound_only_stretches_without_drift(copies, master, tmp_path):
     video, sound = copies
     stretches = [Stretch(sound, 4, 5), Stretch(video, 6, 6.4), Stretch(video, 21, 99)]
