@@ -2,7 +2,7 @@ import time
 from contextlib import suppress
 
 from app.clips import reels
-from app.clips.service import BYTES_A_SECOND, CLIP_PATTERN
+from app.clips.service import BYTES_A_SECOND, CLIP_PATTERN, CUT
 from app.disk import require_space
 from app.jobs import Run, Wait, handler, periodic
 from app.playback.service import NotReady, playback_file
@@ -32,5 +32,6 @@ def remove_old_clips() -> None:
     data = get_settings().data
     for path in (*data.glob(CLIP_PATTERN), *data.glob(reels.REEL_PATTERN)):
         with suppress(FileNotFoundError):
-            if path.stat().st_mtime < time.time() - KEPT_SECONDS:
+            is_outdated = not path.name.startswith(".") and not path.stem.endswith(f"-cut{CUT}")
+            if is_outdated or path.stat().st_mtime < time.time() - KEPT_SECONDS:
                 path.unlink()

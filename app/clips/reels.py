@@ -4,25 +4,28 @@ from collections.abc import Iterable
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+import numpy as np
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.clips.schemas import Reel, ReelIn
+from app.clips.service import CUT
 from app.errors import Gone, NotFound
 from app.jobs import Job, enqueue
 from app.reports.passages import excerpts
-from app.reports.selection import Selection
+from app.reports.pieces import Records
 from app.reports.sources import open_source
 from app.settings import get_settings
 from app.shows.models import Show
 from app.speakers.models import Speaker
+from celebvoices.arrays import Mask
 
 JOB = "reel"
 REEL_PATTERN = "cache/reels/*.mp4"
 
 
 def reel_path(reel_id: int) -> Path:
-    return get_settings().folder("cache", "reels") / f"{reel_id}.mp4"
+    return get_settings().folder("cache", "reels") / f"{reel_id}-cut{CUT}.mp4"
 
 
 def _with_lead_in(ranges: Iterable[tuple[int, int]], lead_in_ms: int) -> list[tuple[int, int]]:
@@ -36,26 +39,34 @@ def _with_lead_in(ranges: Iterable[tuple[int, int]], lead_in_ms: int) -> list[tu
     return joined
 
 
+def _is_repeat(segments: Records, played: Records) -> Mask:
+    """Which segments an earlier airing has shown: for the most part, or as its reviewer trimmed them."""
+    starts, ends = segments["start_ms"][:, None], segments["end_ms"][:, None]
+    shared_ms = (np.minimum(ends, played["end_ms"]) - np.maximum(starts, played["start_ms"])).clip(0)
+    mostly = 2 * shared_ms.sum(axis=1) >= segments["end_ms"] - segments["start_ms"]
+    return np.logical_or(mostly, shared_ms[:, played["confirmed"]].any(axis=1))
+
+
 def request(session: Session, speaker_id: int, wanted: ReelIn, zone: ZoneInfo) -> Reel:
     """Queue a reel of the day's counted segments, in order of airing. A repeat is not shown again."""
-    day = {"from": wanted.day, "to": wanted.day}
-    source = open_source(
-        session, Selection.model_validate({"speaker_id": speaker_id, "zone": wanted.zone, **day}), zone
-    )
-    stretches: dict[tuple[str, int, int], list[int]] = {}
+    source = open_source(session, wanted.selection(speaker_id), zone)
+    stretches: list[list[int]] = []
+    played: dict[str, Records] = {}
     left_out = 0
     for excerpt in excerpts(session, source, source.count.show_ids):
         show = session.get(Show, excerpt.sheet.show_id)
         if show is None or show.media_expired_at:
             left_out += len(excerpt.segments)
             continue
-        ranges = sorted(excerpt.segments[["start_ms", "end_ms"]].tolist())
-        for start_ms, end_ms in _with_lead_in(ranges, round(wanted.lead_in * 1000)):
-            stretches.setdefault((show.sha256, start_ms, end_ms), [show.id, start_ms, end_ms])
+        earlier = played.get(show.sha256, excerpt.segments[:0])
+        new = excerpt.segments[~_is_repeat(excerpt.segments, earlier)]
+        played[show.sha256] = np.concatenate([earlier, new])
+        ranges = sorted(new[["start_ms", "end_ms"]].tolist())
+        stretches += ([show.id, *each] for each in _with_lead_in(ranges, round(wanted.lead_in * 1000)))
     name = source.roster.speakers[speaker_id]
     if not stretches:
         raise NotFound(f"{name} has no named or confirmed segment that can be played on {wanted.day}.")
-    payload = {"day": str(wanted.day), "stretches": list(stretches.values()), "left_out": left_out}
+    payload = {"day": str(wanted.day), "stretches": stretches, "left_out": left_out}
     return find(session, enqueue(session, JOB, speaker_id, label=f"{name}, {wanted.day}", payload=payload).id)
 
 

@@ -2,9 +2,11 @@ from datetime import date, datetime
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from app.schemas import Blank, Name, Schema
+from app.reports.clock import DEFAULT_BANDS
+from app.reports.selection import Selection
+from app.schemas import Blank, Id, Name, Schema
 from app.segments.schemas import Day
 
 LeadIn = Annotated[float, Field(ge=0, le=60, description="Seconds to start before the speech.")]
@@ -37,7 +39,23 @@ class NewShare(ShareOut):
 class ReelIn(Schema):
     day: Day
     zone: ZoneInfo | None = Field(default=None, description="Whose day. Default: yours.")
+    channel: Annotated[Name | None, Blank] = Field(default=None, description="Only this channel.")
+    group_id: Annotated[Id | None, Blank] = Field(default=None, description="Only as a member of this group.")
+    bands: str = Field(default=DEFAULT_BANDS, description="When each time band starts, on quarter hours.")
+    band: Annotated[str | None, Blank] = Field(default=None, description="Only the band that starts then.")
+    status: Annotated[Literal["confirmed", "automatic"] | None, Blank] = None
     lead_in: LeadIn = LEAD_IN_SECONDS
+
+    @model_validator(mode="after")
+    def check(self) -> ReelIn:
+        self.selection(None)
+        return self
+
+    def selection(self, speaker_id: int | None) -> Selection:
+        filters = self.model_dump(exclude={"day", "lead_in"})
+        return Selection.model_validate(
+            {"speaker_id": speaker_id, "from": self.day, "to": self.day, **filters}
+        )
 
 
 class Reel(Schema):

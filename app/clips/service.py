@@ -13,6 +13,8 @@ from app.playback.pages import await_copy
 from app.segments.models import COUNTED, Segment
 from celebvoices.media.clips import cut_clip
 
+CUT = 2
+"""In the name of every clip and reel. It rises when those that are kept should not be served again."""
 CLIP_PATTERN = "playback/*/clip-*.mp4"
 BYTES_A_SECOND = 1_000_000  # more than a clip and its scratch files take
 _cutters = anyio.CapacityLimiter(2)
@@ -43,7 +45,7 @@ def _cut(copy: Path, target: Path, clip: Clip) -> None:
 
 async def clip_response(clip: Clip) -> FileResponse:
     copy = await await_copy(clip.show_id)
-    target = copy.with_name(f"clip-{copy.stem}-{clip.start_ms}-{clip.end_ms}.mp4")
+    target = copy.with_name(f"clip-{copy.stem}-{clip.start_ms}-{clip.end_ms}-cut{CUT}.mp4")
     if not target.exists():
         await anyio.to_thread.run_sync(_cut, copy, target, clip, limiter=_cutters)
     return FileResponse(

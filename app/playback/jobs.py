@@ -1,12 +1,16 @@
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from app.database import transaction
 from app.disk import require_space
-from app.jobs import Run, handler
+from app.errors import Conflict
+from app.jobs import Run, Wait, handler
 from app.playback.service import JOB, copy_path
 from app.settings import get_settings
+from app.shows.files import media_stamp, verify_media
 from app.shows.models import Show
 from app.storage import stored
 lazy from celebvoices.media.encode import write_playback_copy
@@ -26,7 +30,8 @@ def make_playback_copy(run: Run) -> None:
 
     made = get_settings().folder("tmp", "playback") / secrets.token_hex(16)
     try:
-        write_playback_copy(stored(show.source), made, track, advance)
+        with _unchanged(run, show):
+            write_playback_copy(stored(show.source), made, track, advance)
         with run.publish() as session:
             # Meanwhile the show may have been deleted, or have expired, or have changed its track.
             airings = session.scalars(select(Show).filter_by(sha256=show.sha256).with_for_update(read=True))
@@ -38,3 +43,23 @@ def make_playback_copy(run: Run) -> None:
                 unused.unlink()
     finally:
         made.unlink(missing_ok=True)
+
+
+@contextmanager
+def _unchanged(run: Run, show: Show) -> Iterator[None]:
+    """An original that was imported in place may since have been overwritten with another recording."""
+    if not show.in_place:
+        yield
+        return
+    stamp = media_stamp(show.source)
+    try:
+        verify_media(show, run.progress)
+    except Conflict:
+        # Adding the true recording again then takes this one's place.
+        with run.transaction() as session:
+            same = update(Show).filter_by(id=show.id, source=show.source)
+            session.execute(same.values(unusable_media=stamp))
+        raise
+    yield
+    if media_stamp(show.source) != stamp:
+        raise Wait("The recording changed while its playback copy was being made.", 60)

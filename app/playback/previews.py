@@ -10,6 +10,7 @@ from app.disk import require_space
 from app.errors import NotFound
 from app.playback.service import copy_path, folder_of
 from app.settings import get_settings
+from app.shows.files import may_have_changed
 from app.shows.models import Show
 from app.speakers.models import Sample
 from app.storage import stored
@@ -32,7 +33,9 @@ def locate_frame(show_id: int, seconds: float) -> tuple[Path, Path, int] | None:
         return copy, frames / f"{second}.jpg", second
     # An original may seek inexactly, so its frames serve only until the copy is made.
     source = stored(show.source)
-    return (source, frames / f"{second}-early.jpg", second) if source.exists() else None
+    if not source.exists() or may_have_changed(show):
+        return None
+    return source, frames / f"{second}-early.jpg", second
 
 
 def make_frame(video: Path, target: Path, second: int) -> None:

@@ -48,6 +48,24 @@ def verify_media(show: Show, progress: Callable[[], object]) -> None:
         raise _changed(show)
 
 
+def may_have_changed(show: Show) -> bool:
+    """Whether an original that was imported in place is gone, or has been touched since. Reads nothing."""
+    if not show.in_place:
+        return False
+    try:
+        status = stored(show.source).stat()
+    except OSError:
+        return True
+    return status.st_size != show.size_bytes or status.st_ctime > show.created_at.timestamp()
+
+
+def require_same_media(show: Show) -> Path:
+    """The very recording that the show had. It is read whole only if it may have changed."""
+    if may_have_changed(show):
+        verify_media(show, lambda: None)
+    return require_media(show)
+
+
 def media_stamp(source: str) -> str:
     """Changes whenever the file does, even if its size and date are kept. Empty while there is none."""
     try:

@@ -63,6 +63,27 @@ def test_a_reel_plays_nothing_twice(client_as, speaker, run_jobs, seconds_of):
     assert viewer.post(f"/api/v1/speakers/{speaker}/reels", json={"day": "2024-05-02"}).status_code == 404
 
 
+def test_a_reel_obeys_the_channel_and_leaves_out_a_trimmed_repeat(client, database):
+    ada = enrol("Ada")
+    air([(ada, 14, 18, "confirmed")], "2024-05-01T20:00Z", sha256=RECORDING, channel="One")
+    air(
+        [(ada, 10, 20, "named"), (ada, 30, 31, "named")], "2024-05-01T23:00Z", sha256=RECORDING, channel="One"
+    )
+    air([(ada, 0, 100, "named")], "2024-05-01T10:00Z", channel="Two")
+    for channel, seconds in (("One", 4 + 1), ("Two", 100), ("", 105)):
+        wanted = {"day": "2024-05-01", "lead_in": 0, "channel": channel}
+        assert client.post(f"/api/v1/speakers/{ada}/reels", json=wanted).json()["seconds"] == seconds
+    assert client.post(f"/api/v1/speakers/{ada}/reels", json=wanted | {"band": "noon"}).status_code == 422
+
+
+def test_a_clip_that_an_earlier_release_cut_is_thrown_away(client, speaker, seconds_of):
+    (old := folder_of(RECORDING) / "clip-track-1-0-2000.mp4").write_text("silent")
+    assert seconds_of(client.get("/api/v1/segments/1/clip.mp4")) == 2
+    jobs.remove_old_clips()
+    assert not old.exists()
+    assert len(list(folder_of(RECORDING).glob("clip-*"))) == 1
+
+
 def test_a_share_link_opens_its_clip_and_nothing_else(client, client_as, speaker, seconds_of, monkeypatch):
     share, stranger = client.post("/api/v1/segments/2/shares").json(), client_as(None)
     page = stranger.get(share["url"])

@@ -63,6 +63,23 @@ def test_a_copy_that_cannot_be_made_says_why(client, show, run_jobs):
     assert client.get(f"/media/shows/{show.id}").status_code == 410
 
 
+def test_an_overwritten_original_is_neither_played_nor_shown(
+    client, session, show, video, run_jobs, tmp_path
+):
+    (original := tmp_path / "show.mkv").write_bytes(video.read_bytes().replace(b"Lavf", b"Else"))
+    show.source, show.in_place = str(original), True
+    session.commit()
+    assert client.get(f"/media/shows/{show.id}/frame").headers["Content-Type"].startswith("image/svg+xml")
+    run_jobs("playback")
+    assert (
+        "has changed since it was added" in client.get(f"/media/shows/{show.id}").json()["error"]["message"]
+    )
+
+    assert client.post("/api/v1/shows", files={"file": video.read_bytes()}).json()["id"] == show.id
+    run_jobs("playback")
+    assert client.get(f"/media/shows/{show.id}").status_code == 200
+
+
 def test_frames_are_kept_and_go_with_the_show(client, session, show, run_jobs):
     def frame(at):
         return client.get(f"/media/shows/{show.id}/frame", params={"at": at})
