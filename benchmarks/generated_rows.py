@@ -12,9 +12,9 @@ from sqlalchemy.orm import Session
 
 from app.database import Base, get_database, transaction
 from app.records import batches, fold
+from app.segments.decisions import Decision
 from app.segments.models import Segment
 from app.segments.totals import recount
-from app.segments.writing import Decision
 from app.shows.models import Analysis, Show
 from app.speakers.models import Speaker
 from app.speakers.schemas import MembershipIn, SpeakerIn

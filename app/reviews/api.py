@@ -9,7 +9,7 @@ from app.paging import Page, PagingDep, paginate
 from app.reviews import precision, service
 from app.reviews.models import Review
 from app.reviews.precision import Precision
-from app.reviews.schemas import ReviewIn, ReviewOut, ThresholdIn, TurnIn
+from app.reviews.schemas import ReviewIn, ReviewOut, SeenReviewId, ThresholdIn, TurnIn
 from app.schemas import Id
 from app.segments.schemas import SegmentOut
 
@@ -20,15 +20,17 @@ router = APIRouter(tags=["Reviews"])
 def review_segment(segment_id: Id, verdict: ReviewIn, session: SessionDep) -> SegmentOut:
     """Confirm, reassign, trim or reject a segment. It takes effect at once, and outlasts every rerun.
 
-    A rejection means "not this speaker": another may still match.
+    A rejection means "not this speaker": another may still match. Rejecting only a part gives that part.
     """
     return SegmentOut.of(service.review_segment(session, segment_id, verdict))
 
 
 @router.delete("/segments/{segment_id}/review")
-def undo_review(segment_id: Id, session: SessionDep) -> SegmentOut | None:
+def undo_review(
+    segment_id: Id, session: SessionDep, seen_review_id: SeenReviewId = None
+) -> SegmentOut | None:
     """Take back the latest review. Gives the segment as it now is, or null if it went with the review."""
-    segment = service.undo_review(session, segment_id)
+    segment = service.undo_review(session, segment_id, seen_review_id)
     return SegmentOut.of(segment) if segment else None
 
 

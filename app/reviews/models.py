@@ -1,9 +1,10 @@
 from datetime import datetime
 
-from sqlalchemy import JSON, ForeignKey, Index
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import JSON, ForeignKey, Index, false
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.database import Base, now
+from app.speakers.models import Speaker
 
 
 def _speaker() -> Mapped[int | None]:
@@ -24,12 +25,13 @@ class Review(Base):
     heard_end_ms: Mapped[int]
     """The segment's times before any trimming."""
     added: Mapped[bool] = mapped_column(default=False)
-    """The analysis had no such turn, so no description belongs to it."""
+    """A missed turn, or a rejected part of one. The analysis had no such turn, so it has no description."""
     overlaps: Mapped[bool] = mapped_column(default=False)
     """An added turn that was spoken over others, who keep their time."""
 
     speaker_id: Mapped[int | None] = _speaker()
-    """Who speaks; None for a rejection."""
+    """Who speaks. None for a rejection, and once the speaker is deleted."""
+    is_rejection: Mapped[bool] = mapped_column(default=False, server_default=false())
     rejected_speaker_id: Mapped[int | None] = _speaker()
     reviewer: Mapped[str]
     created_at: Mapped[datetime] = mapped_column(default=now)
@@ -42,3 +44,6 @@ class Review(Base):
     prior_status: Mapped[str] = mapped_column(default="unknown")
     prior_confidence: Mapped[float] = mapped_column(default=0.0)
     prior_scores: Mapped[dict[str, float]] = mapped_column(JSON, default=dict)
+
+    speaker: Mapped[Speaker | None] = relationship(foreign_keys=speaker_id, viewonly=True)
+    rejected_speaker: Mapped[Speaker | None] = relationship(foreign_keys=rejected_speaker_id, viewonly=True)

@@ -8,7 +8,7 @@ from math import sqrt
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.accounts.audit import audit
+from app.accounts.audit import audit_change
 from app.matching.state import engine_options, get_archive, lock_archive, note_change
 from app.reviews.models import Review
 
@@ -101,6 +101,14 @@ def measure_precision(session: Session, target: float = TARGET_PRECISION) -> Pre
 
 def apply_threshold(session: Session, named_confidence: float | None) -> None:
     """Decide the whole archive again at this threshold, or at the setting's for None."""
-    lock_archive(session).named_confidence = named_confidence
+    archive = lock_archive(session)
+    before, archive.named_confidence = archive.named_confidence, named_confidence
     note_change(session)
-    audit(session, "threshold.apply", detail=str(named_confidence or "the setting"))
+    audit_change(
+        session,
+        "threshold.apply",
+        None,
+        "Threshold",
+        {"confidence": before},
+        {"confidence": named_confidence},
+    )

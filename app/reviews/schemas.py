@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Annotated
 
 from pydantic import Field
 
@@ -7,19 +8,35 @@ from app.reviews.models import Review
 from app.schemas import Id, Schema, Seconds
 from app.segments.schemas import Stretch
 
+SeenReviewId = Annotated[
+    int | None,
+    Field(
+        ge=0,
+        le=2**53,
+        description="The segment's `review.id` as you saw it, or 0 if it had none. "
+        "If that has changed, the request is refused as `stale_review`.",
+    ),
+]
+
 
 class ReviewIn(Schema):
     speaker_id: Id | None = Field(
-        description="Who speaks. Null rejects the speaker that the segment has now."
+        description="Who speaks. Null rejects the present speaker, from `start` to `end` if they are given."
     )
     start: Seconds | None = Field(default=None, description="A corrected start, in seconds into the show.")
     end: Seconds | None = None
+    overlaps: bool = Field(
+        default=False, description="The new times may reach into a turn that is confirmed as somebody else's."
+    )
+    seen_review_id: SeenReviewId = None
 
 
 class TurnIn(Stretch):
     speaker_id: Id
     overlaps: bool = Field(
-        default=False, description="Spoken over others, who keep their time. Otherwise they give way."
+        default=False,
+        description="Spoken over others, who keep their time. Otherwise automatic segments give way, "
+        "and a confirmed one refuses the turn as `confirmed_overlap`.",
     )
 
 
@@ -33,6 +50,7 @@ class ReviewOut(View):
     start: float
     end: float
     speaker_id: int | None
+    is_rejection: bool = Field(description="If false, a null `speaker_id` is a speaker who was deleted.")
     rejected_speaker_id: int | None
     added: bool
     reviewer: str

@@ -10,13 +10,14 @@ from app.errors import Conflict, Invalid, NotFound
 from app.formatting import clock
 from app.matching.state import lock_archive, request_matching
 from app.records import fetch
+from app.reviews.conflicts import require_nobody_confirmed, require_own_time_free, require_seen
 from app.reviews.models import Review
 from app.reviews.schemas import ReviewIn, TurnIn
 from app.segments import writing
-from app.segments.layout import Span
+from app.segments.decisions import UNKNOWN, Decision
+from app.segments.layout import Span, remainders
 from app.segments.models import Segment, SegmentStatus
 from app.segments.service import get_segment
-from app.segments.writing import Decision
 from app.shows.files import load_description
 from app.shows.models import Show
 from app.speakers.models import Speaker
@@ -27,13 +28,19 @@ SHORTEST_MS = 100
 def review_segment(session: Session, segment_id: int, verdict: ReviewIn) -> Segment:
     lock_archive(session)
     segment = get_segment(session, segment_id)
+    require_seen(segment, verdict.seen_review_id)
     was = (segment.start_ms, segment.end_ms)
     span = (
         was[0] if verdict.start is None else round(verdict.start * 1000),
         was[1] if verdict.end is None else round(verdict.end * 1000),
     )
     if verdict.speaker_id is None and span != was:
-        raise Invalid("Say who speaks to change a segment's times.", field="speaker_id")
+        if segment.speaker_id is None:
+            raise Invalid("Say who speaks to change a segment's times.", field="speaker_id")
+        span = max(span[0], was[0]), min(span[1], was[1])
+        if remainders(was, [span]):
+            return _reject_part(session, segment, span)
+        span = was
     if (
         span == was
         and verdict.speaker_id == segment.speaker_id
@@ -52,7 +59,7 @@ def review_segment(session: Session, segment_id: int, verdict: ReviewIn) -> Segm
     review.prior_speaker_id, review.prior_status, review.prior_confidence, review.prior_scores = Decision.of(
         segment
     )
-    _record(session, segment.show, review, span, segment)
+    _record(session, segment.show, review, span, segment, verdict.overlaps)
     if earlier:
         earlier.replaced_by_id = review.id
     segment.review = review
@@ -64,29 +71,52 @@ def review_segment(session: Session, segment_id: int, verdict: ReviewIn) -> Segm
     return segment
 
 
+def _reject_part(session: Session, segment: Segment, span: Span) -> Segment:
+    """The part becomes a segment without a name, and the rest stays as it was."""
+    if segment.review:
+        raise Invalid(
+            "This segment was reviewed as a whole. Mark the part that is this speaker's, and save that.",
+            field="start",
+        )
+    if span[1] <= span[0]:
+        raise Invalid("The times to reject must lie within the segment.", field="start")
+    review = Review(rejected_speaker_id=segment.speaker_id, added=True)
+    review.heard_start_ms, review.heard_end_ms = segment.start_ms, segment.end_ms
+    _record(session, segment.show, review, span, segment)
+    _take_effect(session, segment.show, review, "reject", rematch=False)
+    return _segment_of(session, review)
+
+
+def _segment_of(session: Session, review: Review) -> Segment:
+    return session.scalars(select(Segment).filter_by(review_id=review.id)).one()
+
+
 def add_turn(session: Session, show_id: int, turn: TurnIn) -> Segment:
     lock_archive(session)
     show = fetch(session, Show, show_id)
     review = Review(speaker_id=turn.speaker_id, added=True, overlaps=turn.overlaps)
     review.heard_start_ms, review.heard_end_ms = turn.span_ms
-    _record(session, show, review, turn.span_ms, None)
+    _record(session, show, review, turn.span_ms, None, turn.overlaps)
     _take_effect(session, show, review, "add", rematch=False)
-    return session.scalars(select(Segment).filter_by(review_id=review.id)).one()
+    return _segment_of(session, review)
 
 
-def undo_review(session: Session, segment_id: int) -> Segment | None:
+def undo_review(session: Session, segment_id: int, seen_review_id: int | None = None) -> Segment | None:
     """Take back a segment's latest review. None when the segment goes with it, as an added turn does."""
     lock_archive(session)
     segment = get_segment(session, segment_id)
+    require_seen(segment, seen_review_id)
     if (review := segment.review) is None:
         raise NotFound(f"Segment {segment_id} has no review to undo.")
     earlier = session.scalar(select(Review).filter_by(replaced_by_id=review.id))
     if earlier:
-        _check_free(session, segment.show, earlier, segment)
+        if earlier.speaker_id:
+            require_own_time_free(session, earlier, segment)
+            require_nobody_confirmed(session, earlier, segment, undone=review)
         earlier.replaced_by_id = None
     status = cast(SegmentStatus, review.prior_status)
     prior = Decision(review.prior_speaker_id, status, review.prior_confidence, review.prior_scores)
-    writing.decide(session, [(segment, prior if prior.speaker_id else writing.UNKNOWN)])
+    writing.decide(session, [(segment, prior if prior.speaker_id else UNKNOWN)])
     segment.review = earlier
     session.flush()
     session.delete(review)
@@ -94,7 +124,9 @@ def undo_review(session: Session, segment_id: int) -> Segment | None:
     return session.get(Segment, segment.id)
 
 
-def _record(session: Session, show: Show, review: Review, span: Span, segment: Segment | None) -> None:
+def _record(
+    session: Session, show: Show, review: Review, span: Span, segment: Segment | None, overlaps: bool = False
+) -> None:
     if show.analysis is None:
         raise Conflict(f"Show {show.id} has not been analysed yet.")
     review.start_ms, review.end_ms = span[0], min(span[1], show.analysis.duration_ms)
@@ -103,31 +135,15 @@ def _record(session: Session, show: Show, review: Review, span: Span, segment: S
             f"A segment must end after it starts, within the show's {clock(show.analysis.duration_ms)}.",
             field="end",
         )
+    review.show_id, review.reviewer = show.id, actor_name(session)
+    review.is_rejection = review.speaker_id is None
     if review.speaker_id:
         fetch(session, Speaker, review.speaker_id)
-        _check_free(session, show, review, segment)
-    review.show_id, review.reviewer = show.id, actor_name(session)
+        require_own_time_free(session, review, segment)
+        if not overlaps:
+            require_nobody_confirmed(session, review, segment)
     session.add(review)
     session.flush()
-
-
-def _claims_more(review: Review) -> bool:
-    return review.added or review.start_ms < review.heard_start_ms or review.end_ms > review.heard_end_ms
-
-
-def _check_free(session: Session, show: Show, review: Review, segment: Segment | None) -> None:
-    """Adding or lengthening a turn may not make a speaker's time count twice."""
-    theirs = select(Segment).filter_by(show_id=show.id, speaker_id=review.speaker_id or 0)
-    for other in session.scalars(
-        theirs.where(Segment.start_ms < review.end_ms, Segment.end_ms > review.start_ms)
-    ):
-        # Automatic segments give way, but one review never cuts another.
-        clash = _claims_more(review) or _claims_more(other.review) if other.review else review.overlaps
-        if clash and other is not segment:
-            raise Conflict(
-                f"This speaker already has the time from {clock(other.start_ms)} to {clock(other.end_ms)}. "
-                f"Trim that segment, {other.id}, instead."
-            )
 
 
 def _take_effect(session: Session, show: Show, review: Review, action: str, rematch: bool) -> None:

@@ -36,7 +36,7 @@ def likeness(one: Span, other: Span) -> float:
     return overlap_ms(one, other) / max(1, max(one[1], other[1]) - min(one[0], other[0]))
 
 
-def _without(span: Span, cuts: Iterable[Span]) -> list[Span]:
+def without(span: Span, cuts: Iterable[Span]) -> list[Span]:
     left, (start, end) = [], span
     for cut_start, cut_end in sorted(cut for cut in cuts if overlap_ms(cut, span)):
         left.append((start, cut_start))
@@ -44,8 +44,8 @@ def _without(span: Span, cuts: Iterable[Span]) -> list[Span]:
     return [(a, b) for a, b in (*left, (start, end)) if b > a]
 
 
-def _remainders(span: Span, cuts: Sequence[Span]) -> list[Span]:
-    return [(a, b) for a, b in _without(span, cuts) if (a, b) == span or b - a >= SHORTEST_REMAINDER_MS]
+def remainders(span: Span, cuts: Sequence[Span]) -> list[Span]:
+    return [(a, b) for a, b in without(span, cuts) if (a, b) == span or b - a >= SHORTEST_REMAINDER_MS]
 
 
 def _rejections(reviews: Sequence[Review]) -> dict[int, set[int]]:
@@ -62,7 +62,7 @@ def _rejections(reviews: Sequence[Review]) -> dict[int, set[int]]:
 def _gained(review: Review) -> list[Span]:
     """The time that a review takes from others, by adding a turn or lengthening one."""
     heard = [] if review.added else [(review.heard_start_ms, review.heard_end_ms)]
-    return [] if review.overlaps else _without((review.start_ms, review.end_ms), heard)
+    return [] if review.overlaps else without((review.start_ms, review.end_ms), heard)
 
 
 def _spoken_over(piece: Piece, review: Review, speaker_id: int) -> Piece:
@@ -93,16 +93,17 @@ def lay_out(turns: Sequence[Span], reviews: Sequence[Review]) -> list[Piece]:
             Piece(*exact, None if review.added or overruled else host, review, tuple(sorted(rejected)))
         )
         if not review.added:
-            pieces += [Piece(*span, None) for span in _remainders(heard, taken)]
+            pieces += [Piece(*span, None) for span in remainders(heard, taken)]
         if review.overlaps or host is None:
             continue
         for n in touched:
-            cut = claimed if n == host else [s for span in claimed for s in _without(span, [turns[host]])]
+            cut = claimed if n == host else [s for span in claimed for s in without(span, [turns[host]])]
             cuts[n] += cut
-            if 2 * sum(b - a for a, b in _without(turns[n], cut)) <= turns[n][1] - turns[n][0]:
+            is_mostly_cut = 2 * sum(b - a for a, b in without(turns[n], cut)) <= turns[n][1] - turns[n][0]
+            if is_mostly_cut and not review.added:
                 doubted[n] |= rejected
     for n, turn in enumerate(turns):
-        pieces += [Piece(*span, n, None, tuple(sorted(doubted[n]))) for span in _remainders(turn, cuts[n])]
+        pieces += [Piece(*span, n, None, tuple(sorted(doubted[n]))) for span in remainders(turn, cuts[n])]
     for review in in_force:
         if review.overlaps and review.speaker_id:
             pieces = [_spoken_over(piece, review, review.speaker_id) for piece in pieces]

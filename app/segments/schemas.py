@@ -76,6 +76,7 @@ class SegmentOut(View):
     channel: str | None
     aired_at: datetime | None = Field(description="When this segment began on air.")
     date_only: bool = Field(description="Only the day of `aired_at` is known.")
+    aired_on: date | None = Field(description="That day, if `date_only`. It is the same in every zone.")
     start: float = Field(description="Seconds into the show.")
     end: float
     duration: float
@@ -97,6 +98,7 @@ class SegmentOut(View):
             segment,
             show_title=segment.show.title,
             date_only=segment.show.date_only,
+            aired_on=segment.show.aired_on,
             start=start,
             end=end,
             duration=segment.duration_ms / 1000,

@@ -1,6 +1,6 @@
 """Reading segments."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import ColumnElement, func, select, tuple_
@@ -19,6 +19,7 @@ from app.speakers.models import Speaker
 from celebvoices.media.limits import MAX_SECONDS
 
 ALL_STATUSES: tuple[SegmentStatus, ...] = (*COUNTED, "suggested", "unknown")
+_ZONES_APART_SECONDS = 26 * 3600
 _ORDER = (Segment.recency, Segment.show_id, Segment.start_ms, Segment.id)
 _RELATED = (
     selectinload(Segment.show).joinedload(Show.analysis).load_only(Analysis.has_video),
@@ -58,6 +59,19 @@ def suggested_count(session: Session) -> int:
     return session.scalar(select(func.sum(Speaker.suggested_count))) or 0
 
 
+def _in_period(wanted: SegmentFilter, zone: ZoneInfo) -> Iterator[ColumnElement[bool]]:
+    """A show of which only the day is known goes by that day, in every zone."""
+    day = select(Show.aired_on).where(Show.id == Segment.show_id).scalar_subquery()
+    since, until = wanted.period(zone)
+    # The bounds on `recency` add nothing to the meaning; they let the index skip to the period.
+    if since:
+        yield func.coalesce(day >= wanted.first_day, Segment.aired_at >= since)
+        yield Segment.recency <= int(max(MAX_SECONDS, _ZONES_APART_SECONDS) + 1 - since.timestamp())
+    if until:
+        yield func.coalesce(day <= wanted.last_day, Segment.aired_at < until)
+        yield Segment.recency >= -int(until.timestamp() + _ZONES_APART_SECONDS)
+
+
 def _conditions(session: Session, wanted: SegmentFilter, zone: ZoneInfo) -> list[ColumnElement[bool]]:
     conditions = []
     if wanted.show_id:
@@ -65,12 +79,7 @@ def _conditions(session: Session, wanted: SegmentFilter, zone: ZoneInfo) -> list
         conditions += [Segment.recency == show.recency, Segment.show_id == show.id]
     if wanted.channel:
         conditions.append(Segment.channel == known_spelling(session, wanted.channel))
-    # The bounds on `recency` add nothing to the meaning; they let the index skip to the period.
-    since, until = wanted.period(zone)
-    if since:
-        conditions += [Segment.aired_at >= since, Segment.recency <= int(MAX_SECONDS + 1 - since.timestamp())]
-    if until:
-        conditions += [Segment.aired_at < until, Segment.recency >= -int(until.timestamp())]
+    conditions += _in_period(wanted, zone)
     if wanted.min_confidence is not None:
         conditions.append(Segment.confidence >= wanted.min_confidence)
     if wanted.max_confidence is not None:

@@ -10,28 +10,14 @@ from sqlalchemy.orm import Session
 
 from app.reports.changes import shows_changed
 from app.reviews.models import Review
+from app.segments.decisions import UNKNOWN as UNKNOWN
+from app.segments.decisions import Decided, once_each, with_reviews
+from app.segments.decisions import Decision as Decision
 from app.segments.layout import Piece, lay_out, overlap_ms
-from app.segments.models import FormerSegment, Segment, SegmentStatus, Tally
+from app.segments.models import FormerSegment, Segment, Tally
 from app.segments.totals import recount
 from app.shows.models import Show
 lazy from celebvoices.description import Segment as Turn
-
-
-class Decision(NamedTuple):
-    speaker_id: int | None = None
-    status: SegmentStatus = "unknown"
-    confidence: float = 0.0
-    scores: dict[str, float] = {}  # noqa: RUF012
-
-    @classmethod
-    def of(cls, segment: Segment) -> Decision:
-        return cls(segment.speaker_id, segment.status, segment.confidence, segment.scores)
-
-    def apply(self, segment: Segment) -> None:
-        segment.speaker_id, segment.status, segment.confidence, segment.scores = self
-
-
-UNKNOWN = Decision()
 
 
 def segments_of(session: Session, show_id: int) -> list[Segment]:
@@ -77,6 +63,21 @@ def _pair(pieces: Sequence[Piece], old: Sequence[Segment], same_turns: bool) -> 
     return paired
 
 
+def _decided(
+    pieces: Sequence[Piece], old: Sequence[Segment], decisions: Sequence[Decision] | None
+) -> list[Decided]:
+    if decisions is None:
+        paired = _pair(pieces, old, same_turns=True)
+        kept = {segment.position: Decision.of(segment) for segment in old if not segment.review_id}
+        decisions = [
+            Decision.of(paired[n]) if n in paired else kept.get(piece.position, UNKNOWN)
+            for n, piece in enumerate(pieces)
+        ]
+    return once_each(
+        (piece, with_reviews(piece, each)) for piece, each in zip(pieces, decisions, strict=True)
+    )
+
+
 def write_show(
     session: Session, show: Show, turns: Sequence[Turn], decisions: Sequence[Decision] | None = None
 ) -> None:
@@ -87,12 +88,11 @@ def write_show(
     assert show.analysis is not None
     old = segments_of(session, show.id)
     before, confidences = _standing(old), [segment.confidence for segment in old]
-    pieces = pieces_of(session, show.id, turns)
-    paired = _pair(pieces, old, same_turns=decisions is None)
-    kept = {segment.position: Decision.of(segment) for segment in old if not segment.review_id}
+    decided = _decided(pieces_of(session, show.id, turns), old, decisions)
+    paired = _pair([piece for piece, _ in decided], old, same_turns=decisions is None)
     first_row, voice_ids = show.analysis.first_row, {pair[0]: pair[1] for pair in show.analysis.voices}
     new = []
-    for n, piece in enumerate(pieces):
+    for n, (piece, decision) in enumerate(decided):
         segment = paired.get(n) or Segment(show_id=show.id, channel=show.channel, recency=show.recency)
         segment.start_ms, segment.end_ms, segment.position = piece[:3]
         segment.duration_ms = piece.end_ms - piece.start_ms
@@ -105,17 +105,6 @@ def write_show(
             segment.gender, segment.voice = turn.gender, turn.voice
             segment.voice_id = None if turn.drowned else voice_ids.get(turn.voice) or None
             segment.evidence_row = None if first_row is None else first_row + piece.position
-        if decisions is not None:
-            decision = decisions[n]
-        else:
-            decision = Decision.of(segment) if n in paired else kept.get(piece.position, UNKNOWN)
-        if piece.review and piece.review.speaker_id:
-            scores = decision.scores if decision.speaker_id == piece.review.speaker_id else {}
-            decision = Decision(piece.review.speaker_id, "confirmed", 1.0, scores)
-        elif (
-            piece.position is None or decision.speaker_id in piece.rejected or decision.status == "confirmed"
-        ):
-            decision = UNKNOWN
         decision.apply(segment)
         new.append(segment)
     for segment in set(old) - set(new):
@@ -194,7 +183,8 @@ def clear_show(session: Session, show: Show) -> None:
 
 def hand_over(session: Session, speaker_id: int, heir_id: int | None) -> None:
     """Give all of a speaker's segments to another, or leave them without a name."""
-    shows = session.scalars(select(Tally.show_id).filter_by(speaker_id=speaker_id)).all()
+    theirs = select(Tally.show_id).filter_by(speaker_id=speaker_id)
+    shows = session.scalars(theirs).all()
     voices = (
         [] if heir_id else session.scalars(select(Segment.voice_id).filter_by(speaker_id=speaker_id)).all()
     )
@@ -206,6 +196,11 @@ def hand_over(session: Session, speaker_id: int, heir_id: int | None) -> None:
         for segment in session.scalars(doubters):
             if speaker_id in segment.rejected:
                 segment.rejected = sorted({*segment.rejected, heir_id} - {speaker_id})
+        # Where the two spoke at once, matching the show counts that time once.
+        both = select(Tally.show_id).where(
+            Tally.speaker_id == heir_id, Tally.show_id.in_(theirs.correlate(None))
+        )
+        session.execute(update(Show).where(Show.id.in_(both)).values(needs_matching=True))
     recount(session, shows, [speaker_id, heir_id], voices)
 
 

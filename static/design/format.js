@@ -9,6 +9,6 @@ export function clock(seconds, digits = 0) {
 
 /** The seconds in "1:04:05.2", "4:05,2" or "245"; NaN for anything else. */
 export function parseClock(text) {
-  if (!/^(\d+:){0,2}\d+([.,]\d*)?$/.test(text.trim())) return NaN;
+  if (!/^\d+(:[0-5]?\d){0,2}([.,]\d*)?$/.test(text.trim())) return NaN;
   return text.replace(",", ".").split(":").reduce((total, part) => total * 60 + Number(part), 0);
 }

@@ -53,19 +53,24 @@ on("click", "[data-theme-switch]", () => {
   localStorage.theme = root.dataset.theme = dark ? "light" : "dark";
 });
 
-on("submit", "form[data-confirm]", (form, event) => {
+/** Ask before going on. `accept` runs, while the dialog is still open, only if the button `label` is pressed. */
+export function askFirst(question, label, accept) {
   const dialog = document.getElementById("confirm");
-  if (dialog.open) return;
-  event.preventDefault();
-  event.stopImmediatePropagation();
-  dialog.querySelector("p").textContent = form.dataset.confirm;
-  const accept = dialog.querySelector("[data-accept]");
-  accept.textContent = event.submitter?.textContent.trim() || "Continue";
-  accept.onclick = () => {
-    form.requestSubmit(event.submitter);
+  dialog.querySelector("p").textContent = question;
+  const button = dialog.querySelector("[data-accept]");
+  button.textContent = label;
+  button.onclick = () => {
+    accept();
     dialog.close();
   };
   dialog.showModal();
+}
+
+on("submit", "form[data-confirm]", (form, event) => {
+  if (document.getElementById("confirm").open) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  askFirst(form.dataset.confirm, event.submitter?.textContent.trim() || "Continue", () => form.requestSubmit(event.submitter));
 });
 
 // A menu opens under its button, or above it near the bottom of the window.

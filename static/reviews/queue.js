@@ -4,11 +4,12 @@ import { api } from "../design/api.js";
 import { fetchPage } from "../design/live.js";
 import { on, onKeys, toast } from "../design/page.js";
 import { play, playElement, toggle, video } from "../design/player.js";
-import { speakerId } from "../segments/review.js";
+import { saveReview, speakerId, undoReview } from "../segments/review.js";
+import { enrolIfNew } from "../speakers/enrolling.js";
 import { pickSpeaker } from "../speakers/picker.js";
 
 const queue = document.getElementById("queue");
-const decided = []; // Their rows are hidden, not removed, so that undo can bring them back.
+const decided = []; // Each {row, review}. Rows are hidden, not removed, so that undo can bring them back.
 const waiting = () => [...queue.children].filter((row) => !row.hidden);
 const link = (row) => row.querySelector("[data-play]");
 const say = (id, text) => (document.getElementById(id).textContent = text);
@@ -41,15 +42,24 @@ async function following(row) {
   return rows[rows.indexOf(row) + 1] ?? rows.find((other) => other !== row);
 }
 
-async function decide(speaker, message) {
-  const row = current;
-  await api(`PUT /segments/${row.dataset.segment}/review`, { speaker_id: speaker });
+async function moveOn(row) {
   const next = await following(row);
   row.hidden = true;
-  decided.push(row);
   count(-1);
-  toast(message, "info", 3);
   present(next);
+}
+
+async function decide(speaker, message) {
+  const row = current;
+  try {
+    const { review } = await saveReview(row.dataset.segment, Number(row.dataset.review), { speaker_id: speaker });
+    decided.push({ row, review: review?.id ?? 0 });
+  } catch (error) {
+    if (error.code === "stale_review") await moveOn(row);
+    throw error;
+  }
+  await moveOn(row);
+  toast(message, "info", 3);
 }
 
 function count(change) {
@@ -62,12 +72,23 @@ const actions = {
   reject: () => decide(null, `Rejected: not ${link(current).dataset.title}.`),
   async reassign() {
     const choice = await pickSpeaker("Who speaks here?", { orNew: true, except: current.dataset.speaker });
-    if (choice) await decide(await speakerId(choice), `Assigned to ${choice.name}.`);
+    if (!choice) return;
+    const id = current.dataset.segment;
+    await decide(await speakerId(choice), `Assigned to ${choice.name}.`);
+    await enrolIfNew(choice, { id });
   },
   async undo() {
     if (!decided.length) return;
-    await api(`DELETE /segments/${decided.at(-1).dataset.segment}/review`);
-    const row = decided.pop();
+    const { row, review } = decided.at(-1);
+    try {
+      await undoReview(row.dataset.segment, review);
+    } catch (error) {
+      // The segment is now the colleague's, and must not block undoing those before it.
+      if (error.code === "stale_review") decided.pop();
+      ask(current);
+      throw error;
+    }
+    decided.pop();
     row.hidden = false;
     count(1);
     toast("Undone.", "info", 3);

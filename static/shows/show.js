@@ -3,13 +3,16 @@
 import { api, attempt, onSubmit } from "../design/api.js";
 import { clock, parseClock } from "../design/format.js";
 import { fetchPage, refresh } from "../design/live.js";
-import { on, onKeys, toast } from "../design/page.js";
+import { askFirst, on, onKeys } from "../design/page.js";
 import { play, toggle, video } from "../design/player.js";
-import { announce, speakerId } from "../segments/review.js";
+import { markField, unmarkField } from "../design/problems.js";
+import { announce, saveReview, speakerId, undoReview } from "../segments/review.js";
+import { enrol, enrolIfNew, followSample } from "../speakers/enrolling.js";
 import { pickSpeaker } from "../speakers/picker.js";
 import { Timeline } from "./timeline.js";
 
 const NEW_TURN_SECONDS = 5;
+const EDGES = ["start", "end"];
 const stage = document.querySelector(".stage");
 const panel = stage.querySelector(".inspector");
 const field = (name) => panel.querySelector(`[name=${name}]`);
@@ -26,7 +29,8 @@ const timeline = new Timeline(stage.querySelector(".timeline"), {
 });
 
 const isTrimmed = () => chosen.segment && (chosen.start !== chosen.segment.start || chosen.end !== chosen.segment.end);
-const times = () => ({ start: chosen.start, end: chosen.end });
+const editedEdges = () => EDGES.filter((edge) => field(edge) && field(edge).value !== clock(chosen[edge], 2));
+const unmarkEdges = () => panel.querySelectorAll(".edges input").forEach(unmarkField);
 
 function choose(stretch) {
   const before = chosen?.segment;
@@ -39,7 +43,8 @@ function choose(stretch) {
   if (!chosen) return timeline.deselect();
   const { start, end, segment } = chosen;
   timeline.select(start, end, segment);
-  for (const edge of ["start", "end"]) if (field(edge)) field(edge).value = clock(chosen[edge], 2);
+  for (const edge of EDGES) if (field(edge)) field(edge).value = clock(chosen[edge], 2);
+  unmarkEdges();
   panel.querySelector("[data-copy]").dataset.copy = `${show}?t=${start.toFixed(2)}&end=${end.toFixed(2)}`;
   if (segment && segment !== before) describe(segment);
 }
@@ -73,7 +78,17 @@ async function reviewed(message, segment) {
   chooseSegment(timeline.blocks.get(segment.id)?.segment);
 }
 
-const review = (body) => api(`PUT /segments/${chosen.segment.id}/review`, body);
+const review = (segment, verdict) => saveReview(segment.id, segment.review ?? 0, verdict);
+
+/** Run `save(extra)`. A turn that reaches into somebody else's confirmed turn is asked about first. */
+async function saveTurn(save) {
+  try {
+    await save({});
+  } catch (error) {
+    if (error.code !== "confirmed_overlap") throw error;
+    askFirst(error.message, "Both speak at once", () => attempt(panel, () => save({ overlaps: true })));
+  }
+}
 
 const edits = {
   clear: () => choose(null),
@@ -83,31 +98,66 @@ const edits = {
     choose({ start: video.currentTime, end: Math.min(video.currentTime + NEW_TURN_SECONDS, timeline.duration) });
     field("start").focus();
   },
-  confirm: async () => reviewed("Confirmed.", await review({ speaker_id: chosen.segment.speaker, ...times() })),
-  reject: async () => reviewed("Rejected.", await review({ speaker_id: null })),
+  confirm() {
+    const [span, { segment }] = [times(), chosen];
+    return saveTurn(async (extra) => reviewed("Confirmed.", await review(segment, { speaker_id: segment.speaker, ...span, ...extra })));
+  },
+  async reject() {
+    const segment = await review(chosen.segment, { speaker_id: null, ...times() });
+    await reviewed(`Rejected from ${clock(segment.start, 2)} to ${clock(segment.end, 2)}.`, segment);
+  },
   async assign() {
-    const choice = await pickSpeaker("Who speaks here?", { orNew: true, except: chosen.segment?.speaker ?? "" });
+    const [span, { segment }] = [times(), chosen];
+    const choice = await pickSpeaker("Who speaks here?", { orNew: true, except: segment?.speaker ?? "" });
     if (!choice) return;
-    const body = { speaker_id: await speakerId(choice), ...times() };
-    const saved = chosen.segment ? review(body) : api(`POST ${show}/segments`, { ...body, overlaps: field("overlaps").checked });
-    await reviewed(`Assigned to ${choice.name}.`, await saved);
+    const verdict = { speaker_id: await speakerId(choice), ...span, overlaps: !segment && field("overlaps").checked };
+    await saveTurn(async (extra) => {
+      const body = { ...verdict, ...extra };
+      const saved = await (segment ? review(segment, body) : api(`POST ${show}/segments`, body));
+      await reviewed(`Assigned to ${choice.name}.`, saved);
+      await enrolIfNew(choice, saved);
+    });
   },
   async undo() {
-    await api(`DELETE /segments/${chosen.segment.id}/review`);
+    await undoReview(chosen.segment.id, chosen.segment.review ?? 0);
     await refresh();
   },
   async sample() {
-    await api(`POST /segments/${chosen.segment.id}/sample`);
-    toast("Added as a sample.");
+    const { id, name } = chosen.segment;
+    followSample(await api(`POST /segments/${id}/sample`), name);
   },
 };
 
-function moveEdge(edge, seconds) {
-  if (!(seconds <= timeline.duration)) {
-    toast(`Give a time such as 1:05.5, up to ${clock(timeline.duration, 2)}.`, "error");
-    return choose(chosen);
+/** What is wrong with an edge of the typed times, if anything. */
+function mistake(edge, { start, end, [edge]: seconds }) {
+  const { segment } = chosen;
+  if (!(seconds <= timeline.duration)) return `Give a time such as 1:05.5, up to ${clock(timeline.duration, 2)}.`;
+  if (start >= end) return "The end must come after the start.";
+  if (segment && (start >= segment.end || end <= segment.start)) return "Keep at least a part of the segment.";
+}
+
+/** Move the chosen stretch to the typed times. A mistake stays as it was typed, marked, and is returned. */
+function takeTypedTimes() {
+  const edited = editedEdges();
+  const typed = { ...chosen, ...Object.fromEntries(edited.map((edge) => [edge, parseClock(field(edge).value)])) };
+  for (const edge of edited) {
+    const problem = mistake(edge, typed);
+    if (!problem) continue;
+    markField(field(edge), problem);
+    return problem;
   }
-  // An edge moved past the other takes it along, so that a stretch can be typed in either order.
+  choose(typed);
+}
+
+/** The times to save. Nothing is saved while one is mistyped. */
+function times() {
+  const problem = takeTypedTimes();
+  if (problem) throw new Error(`Nothing was saved. ${problem}`);
+  return { start: chosen.start, end: chosen.end };
+}
+
+function moveEdge(edge, seconds) {
+  // An edge moved past the other takes it along.
   const { start, end } = { ...chosen, [edge]: seconds };
   const length = chosen.end - chosen.start;
   if (start < end) choose({ ...chosen, start, end });
@@ -116,25 +166,30 @@ function moveEdge(edge, seconds) {
 }
 
 onSubmit("#enrol", async (form) => {
-  const name = field("name").value;
-  const sample = await api(`POST ${show}/enrolments`, { name, ...times() });
-  form.reset();
-  const link = Object.assign(document.createElement("a"), { className: "link nowrap", href: `/speakers/${sample.speaker_id}`, textContent: "Open their page" });
-  toast(`${name} is enrolled, and is being looked for in every show.`, "info", 15).append(link);
+  if (await enrol(show, field("name").value, times())) form.reset();
   await refresh();
 });
 
 on("click", "[data-edit]", (button) => attempt(button, async () => edits[button.dataset.edit](button)));
-on("change", ".edges input", (input) => moveEdge(input.name, parseClock(input.value)));
+on("input", ".edges input", unmarkEdges);
+on("change", ".edges input", ({ name, value }) => {
+  const startsNewTurn = name === "start" && chosen && !chosen.segment && parseClock(value) < timeline.duration;
+  if (startsNewTurn && editedEdges().length === 1) moveEdge(name, parseClock(value));
+  else if (chosen) takeTypedTimes();
+});
 on("click", "[data-step-by]", (button) => step(Number(button.dataset.stepBy)));
 on("click", "[data-zoom]", (button) => timeline.zoomBy(Number(button.dataset.zoom)));
 on("redrawn", "#lanes", (lanes) => {
   if (lanes.dataset.track !== stage.dataset.track) return location.reload(); // The player needs the new sound.
-  const edited = chosen && isTrimmed() ? times() : {};
   timeline.draw();
   if (!chosen?.segment) return;
   const segment = timeline.blocks.get(chosen.segment.id)?.segment;
-  choose(segment ? { start: segment.start, end: segment.end, ...edited, segment } : null);
+  if (!segment || segment.review !== chosen.segment.review) return chooseSegment(segment);
+  // Times that are marked or typed but not yet saved stay.
+  const typed = editedEdges().map((edge) => [field(edge), field(edge).value]);
+  const { start, end } = isTrimmed() ? chosen : segment;
+  choose({ start, end, segment });
+  for (const [input, text] of typed) input.value = text;
 });
 video.addEventListener("timeupdate", () => timeline.movePlayhead(video.currentTime));
 onKeys({

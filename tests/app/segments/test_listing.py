@@ -43,3 +43,13 @@ def test_filters(desk, bruno):
         assert len(desk.items(path, **wanted)) == count, wanted
     assert "status" in desk.refusal("GET", f"{path}?status=certain", 422)
     assert "no speaker 99" in desk.refusal("GET", "/speakers/99/segments", 404)
+
+
+def test_a_show_without_a_time_is_on_its_day_in_every_zone(desk):
+    show = desk.upload(aired_at="2024-05-02", zone="Europe/Lisbon")
+    desk.work()
+    for zone in ("Pacific/Honolulu", "Pacific/Kiritimati"):
+        days = ["2024-05-01", "2024-05-02", "2024-05-03"]
+        found = [desk.items(f"/shows/{show}/segments", zone=zone, **{"from": day, "to": day}) for day in days]
+        assert found == [[], desk.timeline(show), []]
+    assert desk.timeline(show)[0]["aired_on"] == "2024-05-02"

@@ -1,0 +1,117 @@
+"""Reviews that meet other reviews, other speakers, or deletions."""
+
+from dataclasses import replace
+
+import pytest
+
+from app.matching import one_show
+from app.reviews import service
+
+
+@pytest.fixture
+def scene(desk):
+    """The radio show, Bruno's segment in it, Bruno, and Ada, who is not in it."""
+    bruno, ada, show = desk.enrol("Bruno"), desk.enrol("Ada"), desk.upload()
+    desk.work()
+    return show, desk.at(show, 24), bruno, ada
+
+
+def spans(desk, speaker):
+    return [(each["start"], each["end"]) for each in desk.items(f"/speakers/{speaker}/segments")]
+
+
+def test_a_stale_answer_or_undo_is_refused_with_the_colleagues_review(desk, scene):
+    _, segment, bruno, ada = scene
+    path = f"/segments/{segment['id']}/review"
+    mine = desk.review(segment, bruno, seen_review_id=0)["review"]["id"]
+    theirs = desk.review(segment, ada, seen_review_id=mine)
+    for method, request in (
+        ("PUT", {"json": {"speaker_id": None, "seen_review_id": 0}}),
+        ("PUT", {"json": {"speaker_id": ada, "seen_review_id": mine}}),
+        ("DELETE", {"params": {"seen_review_id": mine}}),
+    ):
+        assert "admin has confirmed Ada Fable from 0:" in desk.refusal(method, path, 409, **request)
+    assert desk.get(f"/segments/{segment['id']}") == theirs
+    assert desk.call("DELETE", path, params={"seen_review_id": theirs["review"]["id"]})["speaker_id"] == bruno
+
+
+def test_a_deleted_speakers_confirmation_is_no_rejection(desk, scene):
+    _, segment, bruno, _ = scene
+    desk.review(segment, None)
+    desk.review(segment, bruno)
+    desk.call("DELETE", f"/speakers/{bruno}")
+    summary = f"/segments/{segment['id']}/summary"
+    assert "now deleted was confirmed by admin" in desk.client.get(summary).text
+    assert [review["is_rejection"] for review in desk.items("/reviews")] == [False, True]
+    desk.call("DELETE", f"/segments/{segment['id']}/review")
+    assert "A name was rejected by admin" in desk.client.get(summary).text
+
+
+def test_a_turn_reaches_into_anothers_confirmed_turn_only_when_both_speak(desk, scene):
+    show, segment, bruno, ada = scene
+    desk.review(segment, bruno, start=22, end=25)
+    turn = {"speaker_id": ada, "start": 24, "end": 26}
+    assert "Bruno Figment from 0:22" in desk.refusal("POST", f"/shows/{show}/segments", 409, json=turn)
+    added = desk.call("POST", f"/shows/{show}/segments", 201, json=turn | {"start": 25})
+    assert "count for both" in desk.refusal("PUT", f"/segments/{added['id']}/review", 409, json=turn)
+    assert (spans(desk, bruno), spans(desk, ada)) == ([(22, 25)], [(25, 26)])
+    desk.review(added, ada, start=24, overlaps=True)
+    assert (spans(desk, bruno), spans(desk, ada)) == ([(22, 25)], [(24, 26)])
+
+
+def test_rejecting_a_part_leaves_the_rest_named(desk, scene):
+    show, segment, bruno, _ = scene
+    start, end = segment["start"], segment["end"]
+    part = desk.review(segment, None, start=start + 1, end=round(end) - 2)
+    rest = [(start, part["start"]), (round(end) - 2, end)]
+    assert (part["status"], spans(desk, bruno)) == ("unknown", rest)
+    desk.call("POST", f"/shows/{show}/analysis", 202)
+    assert desk.work() == []
+    assert spans(desk, bruno) == rest
+    desk.call("DELETE", f"/segments/{part['id']}/review")
+    assert desk.items(f"/speakers/{bruno}/segments") == [segment]
+    outside = {"speaker_id": None, "start": 1, "end": 2}
+    assert "within the segment" in desk.refusal("PUT", f"/segments/{segment['id']}/review", 422, json=outside)
+
+
+@pytest.fixture
+def interrupter(desk, scene, monkeypatch):
+    """The segment before Bruno's, which is now heard to go on for two seconds into his."""
+    show, segment, _, _ = scene
+    load = service.load_description
+
+    def overlapping(*arguments, **options):
+        description = load(*arguments, **options)
+        *earlier, turn, last = description.segments
+        return replace(description, segments=[*earlier, replace(turn, end_ms=last.start_ms + 2000), last])
+
+    for module in (service, one_show):
+        monkeypatch.setattr(module, "load_description", overlapping)
+    desk.review(segment, segment["speaker_id"])
+    desk.call("DELETE", f"/segments/{segment['id']}/review")
+    desk.work()
+    return desk.timeline(show)[-2]
+
+
+def test_reassigning_one_of_two_overlapping_turns_counts_the_speaker_once(desk, scene, interrupter):
+    _, segment, bruno, ada = scene
+    once = pytest.approx(segment["end"] - interrupter["start"])
+    assert interrupter["end"] > segment["start"]
+
+    def seconds():
+        return desk.get(f"/speakers/{bruno}")["seconds"]
+
+    desk.review(interrupter, bruno)
+    assert seconds() == once
+    assert desk.work() == []
+    assert seconds() == once
+    desk.call("DELETE", f"/segments/{interrupter['id']}/review")
+    assert desk.items(f"/speakers/{bruno}/segments") == [segment]
+
+    desk.review(segment, bruno)
+    path = f"/segments/{interrupter['id']}/review"
+    assert "already has" in desk.refusal("PUT", path, 409, json={"speaker_id": bruno})
+    desk.review(interrupter, ada)
+    desk.call("POST", f"/speakers/{bruno}/merge", json={"source_id": ada})
+    assert desk.work() == []
+    assert seconds() == once
