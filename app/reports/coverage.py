@@ -1,11 +1,12 @@
 """Which shows and speakers results rest on, so that a failed show never reads as a silent speaker."""
 
 import math
-from collections.abc import Sequence
+from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Select, and_, case, exists, func, or_, select, true
+from sqlalchemy import ColumnElement, Executable, Select, and_, case, exists, func, or_, select, true
 from sqlalchemy.orm import Session
 
 from app.matching.outdated import improvable_shows, measure_upgrade
@@ -32,6 +33,7 @@ _LENGTH_MS = case(
 )
 
 
+@cache
 def _lacks() -> dict[Lack, ColumnElement[bool]]:
     # "Not in" keeps the planner off the index of statuses, in which nearly every show is ready.
     ready = Show.status.not_in(["failed", "queued", "analysing"])
@@ -43,22 +45,25 @@ def _lacks() -> dict[Lack, ColumnElement[bool]]:
     }
 
 
-def _measure(session: Session, among: Sequence[ColumnElement[bool]], **known: object) -> Coverage:
+def _numbers(*among: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
+    counts = (_SHOWS.where(condition, *among).label(lack) for lack, condition in _lacks().items())
+    return select(ENROLLING.label("is_enrolling"), *counts)
+
+
+@cache
+def _archive_numbers() -> Executable:
+    return _numbers().add_columns(_SHOWS.where(Show.status == "ready").label("ready"))
+
+
+def _measure(session: Session, numbers: Executable, **known: object) -> Coverage:
     # In the order in which work is handed on, so that none slips between two of these reads.
-    lacks = _lacks()
-    counts = [_SHOWS.where(lack, *among).scalar_subquery() for lack in lacks.values()]
-    is_enrolling, *numbers = session.execute(select(ENROLLING, *counts)).one()
-    return Coverage.model_validate(
-        dict(zip(lacks, numbers, strict=True))
-        | {"is_enrolling": is_enrolling, "matching": matching_state(session)}
-        | known
-    )
+    counted = session.execute(numbers).mappings().one()
+    return Coverage.model_validate({**counted, "matching": matching_state(session), **known})
 
 
 def archive_coverage(session: Session, has_worker: bool) -> Coverage:
     """Of every show, in numbers only."""
-    found = _measure(session, [], ready=0, has_worker=has_worker)
-    found.ready = max(0, session.execute(_SHOWS).scalar_one() - found.failed - found.pending)
+    found = _measure(session, _archive_numbers(), has_worker=has_worker)
     found.upgrade = measure_upgrade(session)
     return found
 
@@ -70,7 +75,9 @@ def coverage(session: Session, source: Source) -> Coverage:
     selection = source.selection
     kept = _analysed(source)
     among = [*_on_channel(selection), *_in_period(selection)]
-    found = _measure(session, among, ready=int(kept.sum()), suggestions=_suggestions(session, source, kept))
+    found = _measure(
+        session, _numbers(*among), ready=int(kept.sum()), suggestions=_suggestions(session, source, kept)
+    )
     listed = select(Show, _LENGTH_MS).where(*among).order_by(Show.recency, Show.id).limit(GAPS_LISTED)
     found.gaps = [
         Gap.reading(show, lack=lack, seconds=length_ms / 1000)

@@ -8,7 +8,7 @@ import numpy as np
 from sqlalchemy import delete, exists, func, insert, select
 from sqlalchemy.orm import Session
 
-from app.database import lock, transaction
+from app.database import lock
 from app.records import batches
 from app.reports import overlaps
 from app.reports.models import STALE, Ceded, Sheet
@@ -112,11 +112,15 @@ def _heard(session: Session, show_ids: Collection[int]) -> dict[int, Heard]:
     }
 
 
-def catch_up() -> None:
-    """Write the sheets that a migration marked, or that shows loaded straight into the database lack."""
+def catch_up(session: Session) -> bool:
+    """Write the sheets that a migration marked, or that shows loaded straight into the database lack.
+
+    Gives whether there were any.
+    """
     has_sheet = exists().where(Sheet.show_id == Show.id, Sheet.revision != STALE)
     behind = select(Show.id).where(Show.analysis_id.is_not(None), ~has_sheet)
-    with transaction() as session:
-        if session.scalar(select(behind.exists())):
-            lock(session, "archive")
-            rewrite(session, session.scalars(behind).all())
+    if not session.scalar(select(behind.exists())):
+        return False
+    lock(session, "archive")
+    rewrite(session, session.scalars(behind).all())
+    return True

@@ -67,7 +67,6 @@ class Mirror:
         self._entries: dict[int, Entry] = {}
         self._airings: dict[int, tuple[object, ...]] = {}
         self._current: tuple[Ledger, Records] = Ledger([]), NO_AIRINGS
-        sheets.catch_up()
 
     def current(self, session: Session) -> tuple[Ledger, Records]:
         columns = select(
@@ -81,6 +80,8 @@ class Mirror:
             Sheet.duration_ms,
             Sheet.suggestions,
         )
+        if not self._revision and sheets.catch_up(session):
+            session.commit()  # what is mirrored must outlast a request that fails
         connection = session.connection()
         with self._lock:
             changed = connection.execute(columns.where(Sheet.revision > self._revision)).all()
@@ -110,17 +111,24 @@ def _mirror(database: Engine) -> Mirror:
     return Mirror()
 
 
+class FrozenMirror:
+    """This process's copy of a frozen report's totals, read at its first use."""
+
+    def __init__(self, report_id: int) -> None:
+        self._report_id = report_id
+        self._ledger: Ledger | None = None
+
+    def ledger(self, session: Session) -> Ledger:
+        if self._ledger is None:
+            columns = select(*(getattr(FrozenSheet, name) for name in Entry._fields))
+            rows = session.connection().execute(columns.filter_by(report_id=self._report_id))
+            self._ledger = Ledger(list(map(Entry._make, rows)))
+        return self._ledger
+
+
 @lru_cache(maxsize=4)
-def _frozen_ledger(database: Engine, report_id: int) -> Ledger:
-    columns = select(
-        FrozenSheet.show_id,
-        FrozenSheet.channel,
-        FrozenSheet.totals,
-        FrozenSheet.date_only,
-        FrozenSheet.aired_on,
-    )
-    with database.connect() as connection:
-        return Ledger([Entry(*row) for row in connection.execute(columns.filter_by(report_id=report_id))])
+def _frozen_mirror(database: Engine, report_id: int) -> FrozenMirror:
+    return FrozenMirror(report_id)
 
 
 @lru_cache(maxsize=16)
@@ -189,7 +197,7 @@ def open_source(session: Session, selection: Selection, zone: ZoneInfo) -> Sourc
         report = get_frozen(session, selection.frozen)
         made = Selection.model_validate(report.selection)
         selection = selection.model_copy(update={"zone": made.zone, "bands": made.bands})
-        ledger = _frozen_ledger(get_database(), report.id)
+        ledger = _frozen_mirror(get_database(), report.id).ledger(session)
         return Source(selection, ledger, Roster.model_validate(report.roster), NO_AIRINGS, report)
     if selection.channel:
         selection = selection.model_copy(update={"channel": known_spelling(session, selection.channel)})
