@@ -18,7 +18,7 @@ def as_literal(text: str, service: NotifyBase) -> tuple[str, NotifyFormat]:
     text = text.replace("@", "@\N{ZERO WIDTH SPACE}")
     name, spoken = str(service.service_name), service.resolve_format(NotifyFormat.TEXT)
     if spoken == NotifyFormat.MARKDOWN or name in READ_MARKDOWN:
-        return _WORDS.sub(lambda line: text_to_markdown(line[0]), text), spoken
+        return _WORDS.sub(lambda line: text_to_markdown(line[0]), text), spoken  # type: ignore[no-untyped-call]
     if name in HAVE_NO_ESCAPE:
         text = _WORDS.sub(lambda line: line[0].translate(_FULL_WIDTH), text)
     return text, NotifyFormat.TEXT

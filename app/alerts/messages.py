@@ -1,6 +1,6 @@
 """What is said of an appearance, to programs and to people."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from app.formatting import confidence, duration, plural, written
 from app.reports.pieces import Records
@@ -21,6 +21,7 @@ class Where(Schema):
     channel: str | None
     aired_at: datetime | None
     date_only: bool = False
+    aired_on: date | None = None
 
 
 class Turn(Schema):
@@ -51,7 +52,7 @@ class Appearance(Schema):
         unsure = [turn.confidence for turn in self.segments if turn.status != "confirmed"]
         facts = (
             self.show.channel,
-            written(aired_at, self.show.date_only) + zone if aired_at else None,
+            written(self.show.aired_on or aired_at, self.show.date_only) + zone if aired_at else None,
             f"{duration(self.seconds * 1000)} in {plural(len(self.segments), 'segment')}",
             f"recognised automatically, lowest confidence {confidence(min(unsure))}"
             if unsure

@@ -25,6 +25,8 @@ TIMEOUT_SECONDS = 10
 MESSAGE_SECONDS = 120
 """For all the recipients and parts of a message. Each connection has Apprise's own, shorter limit."""
 CAUSE = "Socket Exception: "
+SMTP_REPLY = re.compile(r"""(?:\{.*: )?\((\d{3}), b(['"])(.*)\2.*""")
+"""As smtplib prints it: `(535, b'bad login')`, or that in a dictionary by recipient."""
 
 # Apprise's log is read for the causes of failures. It holds secrets too, so none of it goes further.
 logging.getLogger("apprise").setLevel(logging.DEBUG)
@@ -147,7 +149,7 @@ def _track_arrivals(service: Any, reached: Collection[str]) -> set[str]:
 def _causes(entries: Iterable[NotifyLogEntry], is_mail: bool) -> str:
     """What a mail server said is among the debugging lines. The others, and those of chats, hold secrets."""
     said = [
-        entry.message.removeprefix(CAUSE).rstrip(".")
+        SMTP_REPLY.sub(r"\1 \3", entry.message.removeprefix(CAUSE)).rstrip(".")
         for entry in entries
         if entry.level in ("WARNING", "ERROR", "CRITICAL") or (is_mail and entry.message.startswith(CAUSE))
     ]

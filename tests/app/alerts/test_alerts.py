@@ -229,7 +229,7 @@ def test_a_refused_recipient_costs_the_others_no_second_copy_and_the_log_says_wh
             retry_now(run_jobs)
         assert sorted(mail.recipients) == ["boss@example.org", "file@example.org", "press@example.org"]
         detail = log(client)[0]["attempts"][-1]["detail"]
-        assert all(words in detail for words in ("gone@example.org", "550", "no such mailbox"))
+        assert detail.startswith('550 no such mailbox; Sending email to "gone@example.org" failed')
         mail.refused = set()
         retry_now(run_jobs)
     assert sorted(mail.recipients[3:]) == ["gone@example.org", "left@example.org"]
