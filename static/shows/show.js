@@ -78,7 +78,7 @@ async function reviewed(message, segment) {
   chooseSegment(timeline.blocks.get(segment.id)?.segment);
 }
 
-const review = (segment, verdict) => saveReview(segment.id, segment.review ?? 0, verdict);
+const review = (segment, verdict) => saveReview(segment.id, segment.review, verdict);
 
 /** Run `save(extra)`. A turn that reaches into somebody else's confirmed turn is asked about first. */
 async function saveTurn(save) {
@@ -119,7 +119,7 @@ const edits = {
     });
   },
   async undo() {
-    await undoReview(chosen.segment.id, chosen.segment.review ?? 0);
+    await undoReview(chosen.segment.id, chosen.segment.review);
     await refresh();
   },
   async sample() {

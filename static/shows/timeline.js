@@ -38,9 +38,9 @@ export class Timeline {
   drawLane(track) {
     const ends = [];
     const hue = track.parentElement.classList[1] ?? "";
-    for (const [id, startMs, endMs, status, voice] of JSON.parse(track.dataset.turns)) {
+    for (const [id, startMs, endMs, status, voice, review] of JSON.parse(track.dataset.turns)) {
       const name = track.dataset.name ?? (voice === null ? "Unnamed voice" : `Voice ${voice + 1}`);
-      const segment = { id, start: startMs / 1000, end: endMs / 1000, status, name, speaker: Number(track.dataset.speaker) || null };
+      const segment = { id, review: review ?? 0, start: startMs / 1000, end: endMs / 1000, status, name, speaker: Number(track.dataset.speaker) || null };
       let row = ends.findIndex((end) => end <= segment.start);
       if (row < 0) row = ends.length;
       ends[row] = segment.end;

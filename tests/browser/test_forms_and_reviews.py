@@ -90,8 +90,10 @@ def test_a_stale_answer_or_undo_shows_the_colleagues_review(page, newsroom, segm
     newsroom.call("PUT", f"{path}/review", json={"speaker_id": segment["speaker_id"]})
     panel.get_by_role("button", name="Undo review").click()
     expect(toast).to_contain_text("has confirmed António Sócrates")
-    for _ in range(2):
-        newsroom.call("DELETE", f"{path}/review")
+    expect(panel.get_by_role("heading", name="António Sócrates")).to_be_visible()
+    panel.get_by_role("button", name="Undo review").click()
+    expect(panel.get_by_role("heading", name="Reader 6930")).to_be_visible()
+    newsroom.call("DELETE", f"{path}/review")
 
     page.goto("/review?status=named")
     expect(page.get_by_role("heading", name="Is this")).to_be_visible()
