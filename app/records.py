@@ -38,9 +38,14 @@ def batches[T](items: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
 
 
 def fold(text: str) -> str:
-    """`Sócrates` and `SOCRATES` both give `socrates`."""
+    """`Sócrates` and `SOCRATES` both give `socrates`. For searching and sorting; see `identity`."""
     letters = unicodedata.normalize("NFKD", text).casefold()
     return "".join(letter for letter in letters if not unicodedata.combining(letter)).translate(_PLAIN)
+
+
+def identity(name: str) -> str:
+    """Equal for two spellings of one name. `PEÑA` is `Peña`, but `Pena` is somebody else."""
+    return unicodedata.normalize("NFKC", name.casefold()).replace("\u2019", "'")
 
 
 def has_words(folded: InstrumentedAttribute[str], words: str | None) -> ColumnElement[bool]:

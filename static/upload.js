@@ -10,12 +10,12 @@ const STALL_MS = 120_000;
 
 /**
  * Upload `file` as a show with `details` (title, channel, aired_at, zone). Choosing the same file with the
- * same details later resumes it. `done` gives the show's id, or rejects with a message for the user.
+ * same details later resumes it. `done` gives {showId, isDuplicate}, or rejects with a message for the user.
  */
 export function upload(file, details, { onProgress = () => {}, onRetry = () => {} } = {}) {
   const given = Object.entries(details).filter(([, value]) => value);
   const metadata = { ...Object.fromEntries(given), filename: file.name };
-  let transfer, cancel, stallTimer, showId;
+  let transfer, cancel, stallTimer, result;
 
   // A connection that dies without a word raises no error, so it is replaced after a while.
   function watch() {
@@ -33,7 +33,9 @@ export function upload(file, details, { onProgress = () => {}, onRetry = () => {
       removeFingerprintOnSuccess: true,
       fingerprint: async () => JSON.stringify([file.size, file.lastModified, metadata]),
       onBeforeRequest: watch,
-      onAfterResponse: (request, response) => (showId = response.getHeader("Show-Id")),
+      onAfterResponse: (request, response) => {
+        result = { showId: Number(response.getHeader("Show-Id")), isDuplicate: Boolean(response.getHeader("Show-Duplicate")) };
+      },
       onProgress(sent, total) {
         watch();
         onProgress(total ? sent / total : 1);
@@ -44,7 +46,7 @@ export function upload(file, details, { onProgress = () => {}, onRetry = () => {
         if (passing) onRetry();
         return passing;
       },
-      onSuccess: () => resolve(Number(showId)),
+      onSuccess: () => resolve(result),
       onError: (error) => reject(new Error(causeOf(error))),
     });
     transfer.findPreviousUploads().then(([previous]) => {

@@ -6,9 +6,10 @@ from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from app.errors import Invalid
-from app.imports.dates import DateOrder, evident_order, read_moment
+from app.imports.dates import DateOrder, evident_hyphen, evident_order, read_moment
 from app.imports.listing import Listing
 from app.imports.tables import Row, read_table
+from app.shows.ranges import Hyphen
 
 _HEADINGS = {
     "file": "file filename path filepath recording",
@@ -40,21 +41,33 @@ def read_catalogue(path: Path, order: DateOrder | None = None) -> Catalogue:
     orders = {order, *(evident_order(row.get("date") or row.get("time", "")) for row in table.rows.values())}
     if len(orders := orders - {None}) > 1:
         raise Invalid(f"{path.name}: its dates do not have the day and month in one order. Write 2011-04-25.")
+    hyphens = {evident_hyphen(_time(row) or row.get("date", "")) for row in table.rows.values()} - {None}
+    if not hyphens and any(row.get("date") and row.get("time") for row in table.rows.values()):
+        hyphens = {"range"}  # as in a schedule
+    order, hyphen = next(iter(orders), None), hyphens.pop() if len(hyphens) == 1 else None
     try:
-        entries = [_entry(line, row, next(iter(orders), None)) for line, row in table.rows.items()]
+        entries = [_entry(line, row, order, hyphen) for line, row in table.rows.items()]
     except ValueError as error:
         raise Invalid(f"{path.name}: {error}") from None
     return Catalogue(entries, table.ignored_headings)
 
 
-def _entry(line: int, row: Row, order: DateOrder | None) -> Entry:
-    time = re.sub(r"^(\d\d?)\.?(\d\d)$", r"\1:\2", row.get("time", ""))
+def _time(row: Row) -> str:
+    """2000, 20.00-21.00 and 8.30 pm, with colons."""
+    text = row.get("time", "")
+    if re.fullmatch(r"(\d\d?\.?\d\d( ?[ap]\.?m\.?)?( ?[-\u2013\u2014] ?| to |$)){1,2}", text, re.IGNORECASE):
+        return re.sub(r"(\d\d?)\.?(\d\d)(?!\d)", r"\1:\2", text)
+    return text
+
+
+def _entry(line: int, row: Row, order: DateOrder | None, hyphen: Hyphen | None) -> Entry:
+    time = _time(row)
     # A spreadsheet may write a date as its midnight, beside the column that has the time.
     date = re.sub(r"[ T]0?0:00(:00)?$", "", row.get("date", "")) if time else row.get("date", "")
     aired_at = None
     if text := f"{date} {time}".strip():
         try:
-            aired_at = read_moment(text, order)
+            aired_at = read_moment(text, order, hyphen)
         except ValueError as error:
             cure = "Pass --date-order dmy or mdy, or write" if "first" in str(error) else "Write"
             raise ValueError(f'line {line}: "{text}" {error}. {cure} it like 2011-04-25 20:00.') from None
@@ -66,6 +79,6 @@ def _entry(line: int, row: Row, order: DateOrder | None) -> Entry:
                 f'line {line}: "{zone}" is not a time zone. Write it like Europe/Lisbon.'
             ) from None
     at_midnight = aired_at is not None and not (aired_at.hour or aired_at.minute or aired_at.second)
-    date_only = at_midnight and not re.search(r"\d[:h]\d|\d ?am", text, re.IGNORECASE)
+    date_only = at_midnight and not re.search(r"\d[:h]\d|\d ?a\.?m", text, re.IGNORECASE)
     listing = Listing(row.get("title") or None, row.get("channel") or None, aired_at, date_only)
     return Entry(line, row["file"], listing)

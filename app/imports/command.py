@@ -24,6 +24,7 @@ from app.imports.speakers import enrol
 from app.migrate import migrate
 from app.settings import get_settings
 from app.shows.channels import list_channels
+from app.speakers.service import find_speaker
 from celebvoices.errors import CelebvoicesError
 
 
@@ -64,9 +65,14 @@ class ImportCommand:
             for path in files.skipped:
                 self._say(f"Warning: {name}: {name_of(path)} is not a recording with sound.", "yellow")
             with self._carrying_on(name):
+                with transaction() as session:
+                    known = find_speaker(session, name)
                 if files.samples and not self.dry_run:
                     enrol(name, files)
-                self._say(f"[{number}/{len(speakers)}] {name}: {plural(len(files.samples), 'sample')}")
+                whose = f"for the existing speaker {known.id}" if known else "for a new speaker"
+                self._say(
+                    f"[{number}/{len(speakers)}] {name}: {plural(len(files.samples), 'sample')} {whose}"
+                )
 
     def add_shows(self, plan: Plan) -> None:
         outcomes: Counter[str] = Counter()
@@ -79,18 +85,21 @@ class ImportCommand:
             for number, (recording, size_bytes) in enumerate(zip(plan.recordings, sizes, strict=True), 1):
                 label = f"[{number}/{len(sizes)}] {name_of(recording.path)}"
                 with self._carrying_on(label):
-                    outcome = (
-                        "found"
-                        if self.dry_run
-                        else import_recording(
+                    change, notes = "found", list[str]()
+                    if not self.dry_run:
+                        outcome = import_recording(
                             recording, backlog=True, progress=lambda read: bar.advance(task, read)
                         )
-                    )
-                    outcomes[outcome] += 1
-                    airings = "; ".join(map(_describe, recording.stated or [recording.named]))
-                    self._say(f"{label}: {outcome}" + ("" if outcome == "already there" else f" ({airings})"))
+                        change, notes = outcome.change, outcome.notes
+                    outcomes[change] += 1
+                    if change in ("found", "added", "updated"):
+                        notes = [*map(_describe, recording.airings), *notes]
+                    self._say(f"{label}: {change}" + (f" ({'; '.join(notes)})" if notes else ""))
                 bar.update(task, completed=(done := done + size_bytes))
-        counts = [f"{count} {outcome}" for outcome, count in outcomes.items()]
+        counts = [
+            plural(count, change) if change == "duplicate" else f"{count} {change}"
+            for change, count in outcomes.items()
+        ]
         self._say(", ".join(counts + ([f"{self.failures} failed"] if self.failures else [])) + ".")
         if outcomes["added"] or outcomes["updated"]:
             self._say(

@@ -32,9 +32,5 @@ class Conventions:
 def complete_details(session: Session, given: ShowDetails, filename: str, zone: ZoneInfo) -> ShowDetails:
     """An upload's details, with their zone settled and what they leave out read from the file's name."""
     named = Conventions(given.zone or zone, list_channels(session)).read_name(filename)
-    return Listing(
-        given.title,
-        given.channel or named.channel,
-        given.air_time(zone) or named.aired_at,
-        (given if given.aired_at else named).date_only,
-    ).details()
+    stated = Listing(given.title, given.channel, given.air_time(zone), given.date_only)
+    return stated.completed_by(named).details()

@@ -17,7 +17,7 @@ _MEDIA = re.compile(
     r"|vob|wav|webm|wm[av]|wtv)",
     re.IGNORECASE,
 )
-_PICTURES = {".jpg", ".jpeg", ".png", ".webp"}
+_PICTURES = {".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff"}
 _UNFINISHED = {".part", ".partial", ".filepart", ".crdownload", ".tmp"}
 
 

@@ -58,7 +58,7 @@ def import_watched_file(run: Run) -> None:
     with transaction() as session:
         seen = session.get_one(SeenFile, run.subject_id)
         conventions = Conventions(get_settings().time_zone, list_channels(session))
-    path = Path(os.fsdecode(seen.path))
+    path = seen.location
     if not path.exists():
         raise Conflict(f"{name_of(path)} was removed from the watched folder before it could be read.")
     # One that has changed since comes round again when it settles.

@@ -20,10 +20,15 @@ class Listing:
     doubt: str | None = None
     """Why something that the name seems to hold was left out."""
 
-    def details(self, title: str | None = None) -> ShowDetails:
+    def completed_by(self, other: Listing) -> Listing:
+        """With the channel and the air time of `other` where it has none."""
+        timed = self if self.aired_at else other
+        return Listing(self.title, self.channel or other.channel, timed.aired_at, timed.date_only)
+
+    def details(self) -> ShowDetails:
         zone = self.aired_at and self.aired_at.tzinfo
         return ShowDetails(
-            title=title or self.title,
+            title=self.title,
             channel=self.channel,
             aired_at=self.aired_at,
             date_only=self.date_only,

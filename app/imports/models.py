@@ -1,4 +1,6 @@
+import os
 from datetime import datetime
+from pathlib import Path
 
 from sqlalchemy import LargeBinary
 from sqlalchemy.orm import Mapped, mapped_column
@@ -21,6 +23,14 @@ class SeenFile(Base):
 
     # As it was when last read.
     read_stamp: Mapped[str | None]
-    sha256: Mapped[str | None]
+    sha256: Mapped[str | None] = mapped_column(index=True)
     spots_sha256: Mapped[str | None]
     """Of spots all through it, which stay the same when a recorder adds to the file."""
+    filled_bytes: Mapped[int | None]
+    """How far those spots reach: its size without the zeros at its end, which a recorder has yet to fill."""
+    sound_sha256: Mapped[str | None] = mapped_column(index=True)
+    """Of its audio packets, which stay the same when it is retagged."""
+
+    @property
+    def location(self) -> Path:
+        return Path(os.fsdecode(self.path))

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from app.errors import Invalid
-from app.imports.catalogue import Entry, read_catalogue
+from app.imports.catalogue import read_catalogue
 from app.imports.conventions import Conventions
 from app.imports.folders import files_in, is_recording, name_of
 from app.imports.listing import Listing
@@ -35,17 +35,12 @@ def plan_import(
     for path in paths:
         named = conventions.read_name(name_of(path))
         stated = [
-            replace(
-                listing,
-                channel=listing.channel or conventions.channel or named.channel,
-                aired_at=listing.aired_at or named.aired_at,
-                date_only=(listing if listing.aired_at else named).date_only,
-            ).in_zone(conventions.zone)
+            listing.completed_by(Listing(channel=conventions.channel)).in_zone(conventions.zone)
             for listing in listed.get(path) or ([Listing()] if conventions.channel else [])
         ]
-        if named.doubt and not all(each.channel and each.aired_at for each in stated or [named]):
+        plan.recordings.append(recording := Recording(path, named, stated))
+        if named.doubt and not all(each.channel and each.aired_at for each in recording.airings):
             plan.warnings.append(f"{name_of(path)}: {named.doubt}")
-        plan.recordings.append(Recording(path, named, stated))
     return plan
 
 
@@ -55,15 +50,12 @@ def _match(
     table = read_catalogue(catalogue, conventions.order)
     if table.ignored_columns:
         warnings.append(f"{catalogue.name}: these columns are not used: {', '.join(table.ignored_columns)}.")
-    by_name: dict[str, list[Path]] = defaultdict(list)
-    for path in paths:
-        for name in {_key(path.name), _key(path.stem)}:
-            by_name[name].append(path)
+    files = _Files(paths)
     listed: dict[Path, list[Listing]] = defaultdict(list)
     missing = []
     for entry in table.entries:
         try:
-            if found := _find(entry, by_name):
+            if found := files.find(entry.file):
                 listed[found].append(entry.listing.in_zone(conventions.zone))
             else:
                 missing.append(f'{catalogue.name}: line {entry.line}: no recording is named "{entry.file}".')
@@ -80,18 +72,35 @@ def _key(text: str) -> str:
     return re.sub(r"\s+", " ", unicodedata.normalize("NFC", text).casefold().replace("\\", "/")).strip()
 
 
-def _find(entry: Entry, by_name: dict[str, list[Path]]) -> Path | None:
-    """The file of that name whose folders agree best: the row may be from another machine."""
-    parts = PurePosixPath(_key(entry.file)).parts
-    candidates = by_name.get(parts[-1], []) if parts else []
+class _Files:
+    """Recordings by each ending of their paths, with and without the extension."""
 
-    def agreement(path: Path) -> tuple[int, bool, int]:
-        folders = zip(reversed(parts[:-1]), map(_key, reversed(path.parent.parts)), strict=False)
-        shared = [*(ours == theirs for ours, theirs in folders), False].index(False)
-        return shared, entry.file.endswith(path.name), -len(path.parts) if shared == len(parts) - 1 else 0
+    def __init__(self, paths: list[Path]) -> None:
+        self._by_ending: dict[tuple[str, ...], list[Path]] = defaultdict(list)
+        self._found: dict[str, Path | None] = {}
+        for path in paths:
+            folders = [_key(part) for part in path.parent.parts]
+            for name in {_key(path.name), _key(path.stem)}:
+                for start in range(len(folders) + 1):
+                    self._by_ending[*folders[start:], name].append(path)
 
-    best = max(map(agreement, candidates), default=None)
-    found = [path for path in candidates if agreement(path) == best]
-    if len(found) > 1:
-        raise Invalid(f'"{entry.file}" could be {found[0]} or {found[1]}. Give its folder and extension.')
-    return found[0] if found else None
+    def find(self, file: str) -> Path | None:
+        """The file of that name whose folders agree best: the row may be from another machine."""
+        if file not in self._found:
+            self._found[file] = self._search(file)
+        return self._found[file]
+
+    def _search(self, file: str) -> Path | None:
+        parts = PurePosixPath(_key(file)).parts
+        ending = next((parts[n:] for n in range(len(parts)) if parts[n:] in self._by_ending), None)
+        if ending is None:
+            return None
+
+        def agreement(path: Path) -> tuple[bool, int]:
+            return file.endswith(path.name), -len(path.parts) if ending == parts else 0
+
+        best = max(map(agreement, self._by_ending[ending]))
+        first, *others = (path for path in self._by_ending[ending] if agreement(path) == best)
+        if others:
+            raise Invalid(f'"{file}" could be {first} or {others[0]}. Give its folder and extension.')
+        return first

@@ -1,31 +1,28 @@
 """Makes shows of a file where it lies. The file is only ever read."""
 
-import hashlib
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Literal
-from zoneinfo import ZoneInfo
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
+from app.accounts.audit import audit
 from app.database import transaction
-from app.errors import Conflict
+from app.imports.corrections import correct, is_read_from_name, pair, remember
+from app.imports.fingerprints import Fingerprint, take_fingerprint
 from app.imports.folders import name_of, stamp_of
+from app.imports.following import follow_changes, follow_move, source_of
 from app.imports.listing import Listing
 from app.imports.models import SeenFile
 from app.matching.state import lock_archive
-from app.records import fold
-from app.settings import get_settings
-from app.shows.files import release_media
 from app.shows.models import Show
-from app.shows.service import accept_show, analyse_again, edit_show
+from app.shows.service import Accepted, accept_show
 from app.storage import stored
-from celebvoices.media import limits
 
-Outcome = Literal["added", "updated", "already there"]
+Change = Literal["added", "updated", "moved", "duplicate", "already there"]
 
 
 @dataclass(frozen=True)
@@ -34,132 +31,114 @@ class Recording:
     named: Listing
     """What its name says."""
     stated: Sequence[Listing] = ()
-    """What a person says instead: one listing for each time that it was aired."""
+    """What a person says: one listing for each time that it was aired."""
+
+    @property
+    def airings(self) -> list[Listing]:
+        return [listing.completed_by(self.named) for listing in self.stated] or [self.named]
 
 
-@dataclass(frozen=True)
-class _Reading:
-    stamp: str
-    sha256: str
-    spots_sha256: str
+@dataclass
+class Outcome:
+    change: Change = "already there"
+    notes: list[str] = field(default_factory=list)
 
 
 def import_recording(
     recording: Recording, *, backlog: bool, progress: Callable[[int], object] = lambda size_bytes: None
 ) -> Outcome:
     """Safe to repeat: a file that has not changed is not read again, and makes no second show."""
-    path = recording.path
-    reading = _read(path, progress)
-    source = _storable(path)
+    path, outcome = recording.path, Outcome()
+    fingerprint = _remembered(path) or take_fingerprint(stored(source_of(path)), progress)
     with transaction() as session:
         lock_archive(session)
-        seen = seen_file(session, path)
-        grew = _follow_growth(session, seen, source, reading)
-        seen.stamp = seen.read_stamp = reading.stamp
-        seen.sha256, seen.spots_sha256, seen.settling_since = reading.sha256, reading.spots_sha256, None
-        shows = session.scalars(select(Show).filter_by(sha256=reading.sha256, source=source)).all()
-        corrected = _correct(session, shows, recording)
-        # A name is read once, so that what a person has since changed on the show stands.
-        listings = recording.stated or ([] if shows else [recording.named])
-        added = False
-        for listing in listings:
-            show, is_new = accept_show(
-                session,
-                stored(source),
-                filename=name_of(path),
-                sha256=reading.sha256,
-                title=listing.title,
-                channel=listing.channel,
-                aired_at=listing.aired_at,
-                date_only=listing.date_only,
-                in_place=True,
-                backlog=backlog,
-            )
-            added |= is_new
-            if stored(show.source) == stored(source):
-                show.source = source  # a link's name stays relative, so that the data folder can move
-    return "added" if added else "updated" if grew or corrected else "already there"
+        seen = _seen_file(session, path)
+        is_known = seen.sha256 == fingerprint.sha256
+        own = select(Show).filter_by(sha256=fingerprint.sha256, source=source_of(path)).order_by(Show.id)
+        is_dated = any(airing.aired_at for airing in recording.airings)
+        name_has_time = recording.named.aired_at is not None and not recording.named.date_only
+        if follow_changes(session, seen, fingerprint, name_has_time):
+            outcome.change = "updated"
+        elif not session.scalar(own) and follow_move(session, path, fingerprint, is_dated):
+            outcome.change = "moved"
+        for name, value in asdict(fingerprint).items():
+            setattr(seen, name, value)
+        seen.stamp, seen.settling_since = fingerprint.read_stamp, None
+
+        if shows := session.scalars(own).all():
+            unplaced = _correct_shows(session, shows, recording, outcome)
+        elif (
+            is_known
+            and not recording.stated
+            and session.scalar(select(exists().where(Show.sha256 == seen.sha256)))
+        ):
+            # A copy's name is read once, so that it makes no second show when the first has been edited.
+            outcome.change, unplaced = "duplicate", []
+        else:
+            unplaced = recording.airings
+        for listing in unplaced:
+            show, is_new = _accept(session, path, fingerprint.sha256, listing, backlog)
+            if is_new:
+                outcome.change = "added"
+                remember(show, listing, from_name=listing.aired_at == recording.named.aired_at)
+            elif show.source != source_of(path):
+                outcome.notes.append(f"the same recording as show {show.id}, {show.title}")
+                if outcome.change == "already there":
+                    outcome.change = "duplicate"
+                if not is_known:
+                    audit(session, "show.duplicate", show.id, f"{name_of(path)} is {show.title}")
+    return outcome
 
 
-def seen_file(session: Session, path: Path) -> SeenFile:
+def _correct_shows(
+    session: Session, shows: Sequence[Show], recording: Recording, outcome: Outcome
+) -> list[Listing]:
+    """Gives the airings that have no show yet."""
+    listings = list(recording.stated)
+    if outcome.change == "moved" and not listings and len(shows) == 1 and is_read_from_name(shows[0]):
+        listings = [recording.named]
+    paired = pair(shows, listings)
+    for show, listing in zip(paired, listings, strict=True):
+        from_name = listing is recording.named
+        if show and correct(session, show, listing, from_name) and outcome.change != "moved":
+            outcome.change = "updated"
+    if any(listing.aired_at for listing in recording.stated):
+        outcome.notes += [f"show {show.id} has no row, and is kept" for show in shows if show not in paired]
+    return [
+        each.completed_by(recording.named) for each, show in zip(listings, paired, strict=True) if not show
+    ]
+
+
+def _accept(session: Session, path: Path, sha256: str, listing: Listing, backlog: bool) -> Accepted:
+    source = source_of(path)
+    show, _ = accepted = accept_show(
+        session,
+        stored(source),
+        filename=name_of(path),
+        sha256=sha256,
+        title=listing.title,
+        channel=listing.channel,
+        aired_at=listing.aired_at,
+        date_only=listing.date_only,
+        in_place=True,
+        backlog=backlog,
+    )
+    if stored(show.source) == stored(source):
+        show.source = source  # a link's name stays relative, so that the data folder can move
+    return accepted
+
+
+def _seen_file(session: Session, path: Path) -> SeenFile:
     key = os.fsencode(path)
     seen = session.scalar(select(SeenFile).filter_by(path=key)) or SeenFile(path=key, stamp="")
     session.add(seen)
     return seen
 
 
-def _read(path: Path, progress: Callable[[int], object]) -> _Reading:
+def _remembered(path: Path) -> Fingerprint | None:
     stamp = stamp_of(path)
     with transaction() as session:
         seen = session.scalar(select(SeenFile).filter_by(path=os.fsencode(path), read_stamp=stamp))
     if seen and seen.sha256 and seen.spots_sha256:
-        return _Reading(stamp, seen.sha256, seen.spots_sha256)
-    if (size_bytes := path.stat().st_size) > limits.MAX_BYTES:
-        raise Conflict(limits.TOO_LARGE)
-    digest = hashlib.sha256()
-    with path.open("rb") as file:
-        while piece := file.read(2**22):
-            digest.update(piece)
-            progress(len(piece))
-    if stamp_of(path) != stamp:
-        raise Conflict("The file is still being written. Import it when it is complete.")
-    return _Reading(stamp, digest.hexdigest(), _hash_spots(path, size_bytes))
-
-
-def _hash_spots(path: Path, size_bytes: int) -> str:
-    """Leaves out both ends of the first `size_bytes`: a recorder rewrites those when it closes the file."""
-    with path.open("rb") as file:
-        spots = (
-            os.pread(file.fileno(), min(4096, size_bytes // 40), size_bytes * n // 20) for n in range(1, 19)
-        )
-        return hashlib.sha256(b"".join(spots)).hexdigest()
-
-
-def _storable(path: Path) -> str:
-    """The path, or the name of a link to it if its bytes are not UTF-8, which the database needs."""
-    spelling = os.fsencode(path)
-    if spelling.decode(errors="replace") == str(path):
-        return str(path)
-    link = get_settings().folder("links") / hashlib.sha256(spelling).hexdigest()
-    if not link.is_symlink():
-        link.symlink_to(path)
-    return f"links/{link.name}"
-
-
-def _follow_growth(session: Session, seen: SeenFile, source: str, reading: _Reading) -> bool:
-    """If the recorder had only paused, the show takes the longer file: a second show would count twice."""
-    if seen.sha256 in (None, reading.sha256):
-        return False
-    earlier = select(Show).filter_by(sha256=seen.sha256, source=source, media_expired_at=None)
-    shows = [
-        show
-        for show in session.scalars(earlier).all()
-        if show.analysis is None or _hash_spots(stored(source), show.size_bytes) == seen.spots_sha256
-    ]
-    for show in shows:
-        release_media(session, show)
-        show.sha256, show.size_bytes = reading.sha256, stored(source).stat().st_size
-        session.flush()
-        analyse_again(session, show.id)
-    return bool(shows)
-
-
-def _correct(session: Session, shows: Sequence[Show], recording: Recording) -> bool:
-    """A catalogue replaces what an earlier import read from the name, rather than adding a repeat."""
-    if len(shows) != 1 or not recording.stated:
-        return False
-    [show], named = shows, recording.named
-    channel = fold(show.channel or "")
-    if channel not in ("", fold(named.channel or "")) or show.aired_at not in (None, named.aired_at):
-        return False
-    same = [
-        each
-        for each in recording.stated
-        if (fold(each.channel or ""), each.aired_at) == (channel, show.aired_at)
-    ]
-    listing = (same or recording.stated)[0]
-    title = listing.title if listing.title and show.title == Path(show.filename).stem else show.title
-    if same and (title, listing.date_only) == (show.title, show.date_only):
-        return False
-    edit_show(session, show.id, listing.details(title), ZoneInfo("UTC"))
-    return True
+        return Fingerprint(stamp, seen.sha256, seen.spots_sha256, seen.filled_bytes, seen.sound_sha256)
+    return None

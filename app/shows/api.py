@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
 
 from app.access import large_body
 from app.dependencies import SessionDep, ZoneDep
@@ -18,14 +18,14 @@ router = APIRouter(tags=["Shows"])
 
 @router.post("/shows", status_code=202, openapi_extra=upload_body(ShowDetails))
 @large_body
-def add_show(upload: Uploaded, session: SessionDep, zone: ZoneDep) -> ShowOut:
+def add_show(upload: Uploaded, response: Response, session: SessionDep, zone: ZoneDep) -> ShowOut:
     """Upload a show, then poll it until it is `ready` or `failed`.
 
-    The same bytes with the same channel and air time give the show that is already there. With another air
-    time they are a repeat: it counts again, and shares the analysis.
+    The same bytes give the show that is already there, with the header `Show-Duplicate: true`. With another
+    channel or air time they are a repeat: it counts again, and shares the analysis.
     """
     details = complete_details(session, ShowDetails.model_validate(upload.fields), upload.filename, zone)
-    show, _ = service.accept_show(
+    show, is_new = service.accept_show(
         session,
         upload.path,
         filename=upload.filename,
@@ -35,6 +35,8 @@ def add_show(upload: Uploaded, session: SessionDep, zone: ZoneDep) -> ShowOut:
         aired_at=details.air_time(zone),
         date_only=details.date_only,
     )
+    if not is_new:
+        response.headers["Show-Duplicate"] = "true"
     return service.with_progress(session, [show])[0]
 
 

@@ -3,7 +3,7 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from app.records import fold
+from app.records import fold, identity
 from app.shows.models import Show
 
 
@@ -15,5 +15,13 @@ def list_channels(session: Session) -> list[str]:
     return sorted(filter(None, session.scalars(select(names.c.name))), key=fold)
 
 
+def own_spelling(session: Session, channel: str) -> str:
+    """The spelling that a show on this channel is stored with."""
+    return next((known for known in list_channels(session) if identity(known) == identity(channel)), channel)
+
+
 def known_spelling(session: Session, channel: str) -> str:
-    return next((known for known in list_channels(session) if fold(known) == fold(channel)), channel)
+    """The channel that a filter asks for, which may leave out its accents."""
+    alike = [known for known in list_channels(session) if fold(known) == fold(channel)]
+    same = [known for known in alike if identity(known) == identity(channel)]
+    return (same or alike)[0] if same or len(alike) == 1 else channel

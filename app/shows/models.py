@@ -8,6 +8,7 @@ from app.database import Base, now
 lazy from celebvoices.description import METHOD
 
 ShowStatus = Literal["queued", "analysing", "ready", "failed"]
+type Imported = dict[str, str]
 
 
 class LiveTrack(TypedDict):
@@ -82,6 +83,8 @@ class Show(Base):
     source: Mapped[str]
     """A file in the data folder, or the absolute path of an original that was imported in place."""
     in_place: Mapped[bool] = mapped_column(default=False)
+    imported_as: Mapped[Imported | None] = mapped_column(JSON(none_as_null=True), deferred=True)
+    """What imports last said of it, which tells a corrected catalogue from an edit made since."""
     media_expired_at: Mapped[datetime | None]
     unusable_media: Mapped[str | None]
     """The stamp of what an upgrade found in the recording's place. It tries again when that changes."""

@@ -1,5 +1,5 @@
 import re
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
@@ -10,6 +10,7 @@ from app.records import View
 from app.schemas import Blank, Name, Schema, Text
 from app.segments.schemas import AirFilter
 from app.shows.models import Show, ShowStatus
+from app.shows.ranges import is_western_offset
 
 
 def _air_time(value: Any) -> datetime | None:
@@ -24,7 +25,12 @@ def _air_time(value: Any) -> datetime | None:
         ) from None
     if not 1900 <= moment.year <= 2200:
         raise ValueError(f"the year {moment.year} is not one of broadcasting")
-    return moment
+    offset_minutes = (moment.utcoffset() or timedelta()) // timedelta(minutes=1)
+    if offset_minutes > 14 * 60:
+        raise ValueError(f"no zone has the offset {moment:%:z}")
+    # 20:00-21:00 is a range, and means its start.
+    is_range = offset_minutes < 0 and not is_western_offset(-offset_minutes)
+    return moment.replace(tzinfo=None) if is_range and isinstance(value, str) else moment
 
 
 class ShowDetails(Schema):
@@ -54,7 +60,7 @@ class ShowDetails(Schema):
         if self.aired_at.tzinfo:
             return self.aired_at.astimezone(self.zone) if self.zone else self.aired_at
         moment = self.aired_at.replace(tzinfo=self.zone or default_zone)
-        if moment.utcoffset() != moment.replace(fold=1).utcoffset():
+        if not self.date_only and moment.utcoffset() != moment.replace(fold=1).utcoffset():
             exists = moment.astimezone(UTC).astimezone(moment.tzinfo) == moment
             raise Invalid(
                 f"{moment:%Y-%m-%d %H:%M} {'came twice' if exists else 'never came'} in {moment.tzinfo}, "

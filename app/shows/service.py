@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, and_, or_, select
 from sqlalchemy.orm import Session, joinedload, selectinload
 
-from app.accounts.audit import audit
+from app.accounts.audit import audit, audit_change
 from app.database import now
 from app.errors import Conflict, Invalid
 from app.jobs import Job, Priority, cancel_jobs, enqueue
@@ -23,7 +23,7 @@ from app.playback.service import request_copy
 from app.records import fetch, fold, has_words
 from app.segments import writing
 from app.segments.models import Tally
-from app.shows.channels import known_spelling
+from app.shows.channels import known_spelling, own_spelling
 from app.shows.files import media_stamp, release_analysis, release_media, require_media
 from app.shows.models import Show
 from app.shows.schemas import ShowDetails, ShowFilter, ShowOut
@@ -51,14 +51,17 @@ def accept_show(
 ) -> Accepted:
     """Take a file as a show and queue its analysis. `aired_at` has a zone.
 
-    The same bytes on the same channel at the same time are the show that is already there. The file is moved
-    into the data folder if its bytes are new to it; with `in_place` it is only ever read.
+    The same bytes are the show that is already there, unless both state a channel or an air time and differ
+    in it. The file is moved into the data folder if its bytes are new to it; with `in_place` it is only read.
     """
     size_bytes = path.stat().st_size
     lock_archive(session)
-    channel = channel and known_spelling(session, channel)
+    channel = channel and own_spelling(session, channel)
     twins = session.scalars(select(Show).filter_by(sha256=sha256).order_by(Show.id)).all()
-    show = next((twin for twin in twins if twin.channel == channel and _same(twin.aired_at, aired_at)), None)
+    possible = (twin for twin in twins if _could_be(twin, channel, aired_at, date_only))
+    show = max(
+        possible, key=lambda twin: (_same(twin.aired_at, aired_at), twin.channel == channel), default=None
+    )
     is_new = show is None
     if show is None:
         show = Show(
@@ -68,6 +71,8 @@ def accept_show(
         show.track = next((twin.track for twin in reversed(twins) if twin.track), None)
         _set_title(show, title or Path(filename).stem or filename)
         _set_air_time(show, aired_at, date_only)
+    else:
+        _complete(session, show, title, channel, aired_at, date_only)
     is_back = not is_new and not _has_media(show)
     if (
         is_back
@@ -90,6 +95,52 @@ def accept_show(
     if is_new:
         audit(session, "show.add", show.id, show.title)
     return Accepted(show, is_new)
+
+
+def _could_be(show: Show, channel: str | None, aired_at: datetime | None, date_only: bool) -> bool:
+    if channel and show.channel and channel != show.channel:
+        return False
+    if aired_at is None or show.aired_at is None:
+        return True
+    if show.aired_on:
+        return show.aired_on == aired_at.date()
+    if date_only:
+        return show.aired_at.astimezone(aired_at.tzinfo).date() == aired_at.date()
+    return _same(show.aired_at, aired_at)
+
+
+def _complete(
+    session: Session,
+    show: Show,
+    title: str | None,
+    channel: str | None,
+    aired_at: datetime | None,
+    date_only: bool,
+) -> None:
+    """Give a show what a copy of it states and it lacks, so that their order of arrival does not matter."""
+    before = _facts(show)
+    if title and show.title == Path(show.filename).stem:
+        _set_title(show, title)
+    show.channel = show.channel or channel
+    if aired_at and (show.aired_at is None or (show.date_only and not date_only)):
+        _set_air_time(show, aired_at, date_only)
+    _record_edit(session, show, before)
+
+
+def _facts(show: Show) -> dict[str, str | None]:
+    when = show.aired_on or show.aired_at
+    return {
+        "title": show.title,
+        "channel": show.channel,
+        "air time": str(when) if when else None,
+        "zone": show.zone,
+    }
+
+
+def _record_edit(session: Session, show: Show, before: dict[str, str | None]) -> None:
+    if _facts(show) != before:
+        writing.follow_show(session, show)
+        audit_change(session, "show.edit", show.id, show.title, before, _facts(show))
 
 
 def _same(one: datetime | None, other: datetime | None) -> bool:
@@ -142,14 +193,14 @@ def _lock_show(session: Session, show_id: int) -> Show:
 def edit_show(session: Session, show_id: int, details: ShowDetails, zone: ZoneInfo) -> Show:
     """Change the fields that were given. Null clears the channel or the air time."""
     show = _lock_show(session, show_id)
-    given = details.model_fields_set
+    given, before = details.model_fields_set, _facts(show)
     if "title" in given:
         if not details.title:
             raise Invalid("A show needs a title.", field="title")
         _set_title(show, details.title)
     if "channel" in given:
         show.channel = None  # so that a channel's only show can respell it
-        show.channel = details.channel and known_spelling(session, details.channel)
+        show.channel = details.channel and own_spelling(session, details.channel)
     if "aired_at" in given:
         aired_at = details.air_time(zone)
         # A form sends back the midnight that stands for an unknown time, which does not make it known.
@@ -159,13 +210,7 @@ def edit_show(session: Session, show_id: int, details: ShowDetails, zone: ZoneIn
     same = select(Show.id).filter_by(sha256=show.sha256, channel=show.channel, aired_at=show.aired_at)
     if twin_id := session.scalar(same.where(Show.id != show.id)):
         raise Conflict(f"Show {twin_id} is this same recording on that channel at that time.")
-    writing.follow_show(session, show)
-    audit(
-        session,
-        "show.edit",
-        show.id,
-        f"{show.title}, {show.channel or 'no channel'}, {show.aired_at or 'undated'}",
-    )
+    _record_edit(session, show, before)
     return show
 
 
@@ -189,12 +234,19 @@ def list_shows(session: Session, wanted: ShowFilter, paging: Paging, zone: ZoneI
         query = query.where(Show.status == wanted.status)
     if wanted.channel:
         query = query.where(Show.channel == known_spelling(session, wanted.channel))
-    since, until = wanted.period(zone)
-    if since:
-        query = query.where(Show.aired_at >= since)
-    if until:
-        query = query.where(Show.aired_at < until)
+    if wanted.first_day or wanted.last_day:
+        query = query.where(_in_period(wanted, zone))
     return paginate(session, query, paging, Show.recency, Show.id)
+
+
+def _in_period(wanted: ShowFilter, zone: ZoneInfo) -> ColumnElement[bool]:
+    since, until = wanted.period(zone)
+    timed: list[ColumnElement[bool]] = [Show.aired_on.is_(None)]
+    if since:
+        timed.append(Show.aired_at >= since)
+    if until:
+        timed.append(Show.aired_at < until)
+    return or_(and_(*timed), Show.aired_on.between(wanted.first_day or date.min, wanted.last_day or date.max))
 
 
 def tallies_of(session: Session, shows: Sequence[Show]) -> dict[int, list[Tally]]:

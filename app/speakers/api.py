@@ -34,7 +34,7 @@ router = APIRouter(tags=["Speakers"])
 
 @router.post("/speakers", status_code=201)
 def add_speaker(details: SpeakerIn, session: SessionDep) -> SpeakerOut:
-    """A speaker is found in shows, old and new, once they have a sample."""
+    """A speaker is found in shows, old and new, once they have a sample. A taken name needs `namesake`."""
     return SpeakerOut.of(service.add_speaker(session, details))
 
 

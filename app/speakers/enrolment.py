@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from app.database import transaction
@@ -13,6 +13,7 @@ from app.matching.gallery import Outdated, load_engine, load_roster, writing_tur
 from app.matching.models import Archive
 from app.matching.outdated import keep_descriptions, waiting_samples
 from app.matching.state import note_change, note_headcount, require_model
+from app.records import identity
 from app.speakers.models import Sample, Speaker
 from app.storage import discard, remove, store, stored
 from celebvoices.description import SampleDescription
@@ -112,6 +113,22 @@ def _load_ready(speaker_id: int) -> tuple[dict[int, str], dict[int, SampleDescri
             raise
 
 
+def _refuse_namesakes_voice(run: Run, speaker_id: int, likenesses: Mapping[int, int | None]) -> bool:
+    """Fail each queued sample that has the voice of a namesake: two models of one person name neither."""
+    if not any(likenesses.values()):
+        return False
+    refused = False
+    with writing_turn(run) as (session, _):
+        queued = select(Sample).filter_by(speaker_id=speaker_id, status="queued")
+        for sample in session.scalars(queued.where(Sample.id.in_(likenesses))).all():
+            like = likenesses[sample.id]
+            other = session.get(Speaker, like) if like else None
+            if other and identity(other.name) == identity(sample.speaker.name):
+                sample.status, sample.like_speaker, refused = "failed", other, True
+                sample.error = f"It has the voice of the other {other.name}, speaker {other.id}."
+    return refused
+
+
 def _build_model(run: Run, speaker_id: int, new: Mapping[int, SampleDescription]) -> None:
     """Build a speaker's model from their ready samples and the new ones, and publish all of it at once."""
     files, ready = _load_ready(speaker_id)
@@ -128,6 +145,8 @@ def _build_model(run: Run, speaker_id: int, new: Mapping[int, SampleDescription]
         )
         for sample_id, sample in samples.items()
     }
+    if _refuse_namesakes_voice(run, speaker_id, {each: checks[each].like_speaker for each in new}):
+        raise Outdated
     model_file = (
         store("models", ".npz", roster.matcher.enrol(list(samples.values())).save) if samples else None
     )
@@ -153,6 +172,9 @@ def _build_model(run: Run, speaker_id: int, new: Mapping[int, SampleDescription]
                 like = checks[sample.id].like_speaker
                 sample.unlike_own = checks[sample.id].unlike_own
                 sample.like_speaker = session.get(Speaker, like) if like else None
+            if not samples:
+                unheard = update(Sample).filter_by(like_speaker_id=speaker_id, status="ready")
+                session.execute(unheard.values(like_speaker_id=None))
             note_headcount(session, bool(model_file) - bool(speaker.model_file))
             if model_file or speaker.model_file:
                 note_change(session, speaker.id, speaker.model_file)

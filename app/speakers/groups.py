@@ -8,8 +8,9 @@ from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from app.accounts.audit import audit
+from app.database import lock
 from app.errors import Conflict, Invalid
-from app.records import fetch, fold
+from app.records import fetch, fold, identity
 from app.speakers.models import Group, Membership, Speaker
 from app.speakers.schemas import MembershipIn
 
@@ -21,7 +22,9 @@ def list_groups(session: Session) -> Sequence[Group]:
 
 
 def _find(session: Session, name: str) -> Group | None:
-    return session.scalar(select(Group).filter_by(search_name=fold(name)))
+    lock(session, "groups")
+    alike = session.scalars(select(Group).filter_by(search_name=fold(name)))
+    return next((group for group in alike if identity(group.name) == identity(name)), None)
 
 
 def rename_group(session: Session, group_id: int, name: str) -> Group:

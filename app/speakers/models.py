@@ -98,7 +98,7 @@ class Group(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
-    search_name: Mapped[str] = mapped_column(unique=True)
+    search_name: Mapped[str]
 
 
 class Membership(Base):

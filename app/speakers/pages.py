@@ -1,12 +1,14 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
+from sqlalchemy.orm import Session
 
 from app.access import editor_only
 from app.dependencies import SessionDep, ZoneDep
 from app.home.service import CoverageDep
 from app.paging import Paging, PagingDep
 from app.records import fetch
+from app.reports.speakers import last_heard
 from app.schemas import Blank, Id, Text
 from app.segments.schemas import SegmentFilter
 from app.segments.service import list_segments
@@ -48,6 +50,10 @@ def choices(
     )
 
 
+def _heading(session: Session, speaker_id: int) -> dict[str, Any]:
+    return {"speaker": fetch(session, Speaker, speaker_id), "last_heard": last_heard(session, speaker_id)}
+
+
 @router.get("/{speaker_id}")
 def segments(
     request: Request,
@@ -61,7 +67,7 @@ def segments(
     return render(
         request,
         "speakers/segments.html",
-        speaker=fetch(session, Speaker, speaker_id),
+        **_heading(session, speaker_id),
         page=list_segments(session, wanted, paging, speaker_id=speaker_id, zone=zone),
         is_filtered=bool(wanted.model_dump(exclude_defaults=True)),
         channels=list_channels(session),
@@ -71,10 +77,10 @@ def segments(
 
 @router.get("/{speaker_id}/samples")
 def samples(request: Request, speaker_id: Id, session: SessionDep) -> Response:
-    return render(request, "speakers/samples.html", speaker=fetch(session, Speaker, speaker_id))
+    return render(request, "speakers/samples.html", **_heading(session, speaker_id))
 
 
 @router.get("/{speaker_id}/profile")
 def profile(request: Request, speaker_id: Id, session: SessionDep) -> Response:
-    speaker, groups = fetch(session, Speaker, speaker_id), [group.name for group in list_groups(session)]
-    return render(request, "speakers/profile.html", speaker=speaker, groups=groups)
+    groups = [group.name for group in list_groups(session)]
+    return render(request, "speakers/profile.html", groups=groups, **_heading(session, speaker_id))

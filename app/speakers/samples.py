@@ -8,7 +8,8 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload
 
-from app.accounts.audit import audit
+from app.accounts.audit import audit, audit_change
+from app.database import lock
 from app.disk import require_space
 from app.errors import Conflict, Invalid
 from app.formatting import clock
@@ -18,7 +19,7 @@ from app.playback.previews import sample_sound_path
 from app.playback.service import copy_path
 from app.records import fetch
 from app.segments.models import Segment
-from app.shows.files import require_media
+from app.shows.files import require_same_media
 from app.shows.models import Show
 from app.speakers.models import Sample, Speaker
 from app.speakers.schemas import SampleEdit
@@ -47,6 +48,10 @@ def add_sample(
     if copy:
         require_space(path.stat().st_size)
     name = store("samples", "", partial(shutil.copyfile, path)) if copy else move_in("samples", path)
+    lock(session, f"samples of {speaker.id}")
+    if twin := session.scalar(same):  # added meanwhile
+        discard(session, name)
+        return twin
     return keep_sample(session, speaker, Sample(filename=filename, file=name, sha256=sha256))
 
 
@@ -62,7 +67,9 @@ def cut_sample(show: Show, start_ms: int, end_ms: int) -> Sample:
         )
     # The playback copy seeks at once, where a broadcast stream would be decoded from its start.
     copy = copy_path(show)
-    source, track = (copy, None) if copy and copy.exists() else (require_media(show), show.analysis.track)
+    source, track = (
+        (copy, None) if copy and copy.exists() else (require_same_media(show), show.analysis.track)
+    )
     file = store(
         "samples", ".flac", lambda path: extract_sample(source, path, start_ms / 1000, end_ms / 1000, track)
     )
@@ -84,7 +91,7 @@ def keep_sample(session: Session, speaker: Speaker, sample: Sample) -> Sample:
     sample.speaker_id = speaker.id
     session.add(sample)
     session.flush()
-    enqueue(session, "enrol", sample.id, label=f"{speaker.name}: {sample.filename}")
+    _queue(session, speaker, sample)
     audit(session, "sample.add", sample.id, f"{speaker.name}: {sample.filename}")
     return sample
 
@@ -98,13 +105,33 @@ def sample_from_segment(session: Session, segment: Segment) -> Sample:
 def edit_sample(session: Session, sample_id: int, changes: SampleEdit) -> Sample:
     lock_archive(session)
     sample = fetch(session, Sample, sample_id)
+    before = _facts(sample)
     sample.filename = changes.filename or sample.filename
     if changes.speaker_id not in (None, sample.speaker_id):
-        former, sample.speaker = sample.speaker, fetch(session, Speaker, changes.speaker_id or 0)
+        former = sample.speaker
+        give_sample(session, sample, fetch(session, Speaker, changes.speaker_id or 0))
         drop_model(session, former)
         drop_model(session, sample.speaker)
-    audit(session, "sample.edit", sample.id, f"{sample.speaker.name}: {sample.filename}")
+    audit_change(session, "sample.edit", sample.id, sample.filename, before, _facts(sample))
     return sample
+
+
+def _facts(sample: Sample) -> dict[str, str]:
+    return {"file name": sample.filename, "speaker": sample.speaker.name}
+
+
+def give_sample(session: Session, sample: Sample, speaker: Speaker) -> None:
+    """With the speaker whom it sounded like it needs no advice, and is enrolled if it was refused."""
+    sample.speaker = speaker
+    if sample.like_speaker_id == speaker.id:
+        sample.like_speaker = None
+        if sample.status == "failed":
+            sample.status, sample.error = "queued", None
+            _queue(session, speaker, sample)
+
+
+def _queue(session: Session, speaker: Speaker, sample: Sample) -> None:
+    enqueue(session, "enrol", sample.id, label=f"{speaker.name}: {sample.filename}")
 
 
 def delete_sample(session: Session, sample_id: int) -> None:

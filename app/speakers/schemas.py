@@ -21,6 +21,9 @@ class SpeakerEdit(Schema):
     memberships: list[MembershipIn] | None = Field(
         default=None, max_length=100, description="Replaces them all. Their dates may not overlap."
     )
+    namesake: bool = Field(
+        default=False, description="This is not the speaker who has that name already. Else it is refused."
+    )
 
 
 class SpeakerIn(SpeakerEdit):
@@ -28,7 +31,7 @@ class SpeakerIn(SpeakerEdit):
 
 
 class SpeakerChoice(Schema):
-    """A new speaker by `name`, or an enrolled one by `speaker_id`."""
+    """A new speaker by a `name` that nobody has, or an enrolled one by `speaker_id`."""
 
     name: Annotated[Name | None, Blank] = None
     speaker_id: Annotated[Id | None, Blank] = None

@@ -5,25 +5,34 @@ from collections import defaultdict
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session, selectinload
 
-from app.accounts.audit import audit
-from app.errors import Invalid
+from app.accounts.audit import audit, audit_change
+from app.database import lock
+from app.errors import Conflict, Invalid
 from app.jobs import enqueue
 from app.matching.state import lock_archive
 from app.paging import Page, Paging, paginate
-from app.records import fetch, fold, has_words
+from app.records import fetch, fold, has_words, identity
 from app.reports.changes import speakers_merged
 from app.reviews.models import Review
 from app.segments import writing
 from app.segments.models import Segment
 from app.shows.models import Show
 from app.speakers.groups import days, set_memberships
-from app.speakers.models import Membership, Speaker
-from app.speakers.samples import drop_model, erase_sample
+from app.speakers.models import Membership, Sample, Speaker
+from app.speakers.samples import drop_model, erase_sample, give_sample
 from app.speakers.schemas import SpeakerChoice, SpeakerEdit, SpeakerIn
 from app.storage import discard
 
+_NAMES = "speakers' names"
+
+
+class NameTaken(Conflict):
+    code = "name_taken"
+
 
 def add_speaker(session: Session, details: SpeakerIn) -> Speaker:
+    if not details.namesake:
+        _require_free(session, details.name)
     speaker = Speaker(name=details.name, search_name=fold(details.name), role=details.role)
     set_memberships(session, speaker, details.memberships or [])
     session.add(speaker)
@@ -32,16 +41,44 @@ def add_speaker(session: Session, details: SpeakerIn) -> Speaker:
     return speaker
 
 
+def _require_free(session: Session, name: str) -> None:
+    """Two speakers of one name are mostly one person, whose two voice models would cancel out."""
+    lock(session, _NAMES)
+    if other := find_speaker(session, name):
+        raise NameTaken(
+            f"{other.name} is a speaker already. Use speaker {other.id}, or add somebody else of that name "
+            "with `namesake`.",
+            field="name",
+        )
+
+
+def _named(session: Session, name: str) -> list[Speaker]:
+    alike = session.scalars(select(Speaker).filter_by(search_name=fold(name)).order_by(Speaker.id))
+    return [speaker for speaker in alike if identity(speaker.name) == identity(name)]
+
+
 def find_speaker(session: Session, name: str) -> Speaker | None:
-    """The first speaker of that name, whatever its case and accents."""
-    return session.scalar(select(Speaker).filter_by(search_name=fold(name)).order_by(Speaker.id).limit(1))
+    """The first speaker of that name, whatever its case."""
+    return next(iter(_named(session, name)), None)
+
+
+def find_or_add_speaker(session: Session, details: SpeakerIn) -> Speaker:
+    lock(session, _NAMES)
+    match _named(session, details.name):
+        case []:
+            return add_speaker(session, details)
+        case [speaker]:
+            return speaker
+        case several:
+            raise Conflict(
+                f"{len(several)} speakers have this name. Add the samples on the page of the right one."
+            )
 
 
 def chosen_speaker(session: Session, choice: SpeakerChoice) -> Speaker:
-    """A name that is already enrolled means that speaker: two models of one voice would cancel out."""
     if choice.name is None:
         return fetch(session, Speaker, choice.speaker_id or 0)
-    return find_speaker(session, choice.name) or add_speaker(session, SpeakerIn(name=choice.name))
+    return add_speaker(session, SpeakerIn(name=choice.name))
 
 
 def list_speakers(
@@ -58,15 +95,28 @@ def list_speakers(
 
 def edit_speaker(session: Session, speaker_id: int, changes: SpeakerEdit) -> Speaker:
     speaker = fetch(session, Speaker, speaker_id)
+    before = _facts(speaker)
     if changes.name:
+        if not changes.namesake and identity(changes.name) != identity(speaker.name):
+            _require_free(session, changes.name)
         speaker.name, speaker.search_name = changes.name, fold(changes.name)
     if "role" in changes.model_fields_set:
         speaker.role = changes.role
     if changes.memberships is not None:
         set_memberships(session, speaker, changes.memberships)
     session.flush()
-    audit(session, "speaker.edit", speaker.id, changes.model_dump_json(exclude_unset=True))
+    audit_change(session, "speaker.edit", speaker.id, speaker.name, before, _facts(speaker))
     return speaker
+
+
+def _facts(speaker: Speaker) -> dict[str, str | None]:
+    spells = (
+        spell.group.name
+        + (f" from {spell.first_day}" if spell.first_day else "")
+        + (f" until {spell.last_day}" if spell.last_day else "")
+        for spell in speaker.memberships
+    )
+    return {"name": speaker.name, "role": speaker.role, "groups": ", ".join(spells) or None}
 
 
 def delete_speaker(session: Session, speaker_id: int, erase_descriptions: bool = False) -> None:
@@ -110,8 +160,9 @@ def merge_speakers(session: Session, target_id: int, source_id: int) -> Speaker:
     for column in (Review.speaker_id, Review.rejected_speaker_id, Review.prior_speaker_id):
         session.execute(update(Review).where(column == source.id).values({column: target.id}))
     speakers_merged(session, source.id, target.id)
-    for sample in list(source.samples):
-        sample.speaker = target
+    session.execute(update(Sample).filter_by(like_speaker_id=source.id).values(like_speaker_id=target.id))
+    for sample in [*source.samples, *target.samples]:
+        give_sample(session, sample, target)
     taken = [days(spell) for spell in target.memberships]
     target.memberships += [
         Membership(group=spell.group, first_day=spell.first_day, last_day=spell.last_day)

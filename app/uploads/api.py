@@ -7,17 +7,18 @@ from starlette.concurrency import run_in_threadpool
 
 from app.access import editor_only, large_body
 from app.dependencies import UserDep, ZoneDep
+from app.errors import Invalid
 from app.uploads import tus
 from app.uploads.receiving import read_body
-from app.uploads.resumable import Resumable
+from app.uploads.resumable import VERSION, Resumable
 from celebvoices.media import limits
 
 router = APIRouter(prefix="/uploads", tags=["Resumable uploads"])
 
 
-def _check_version(tus_resumable: Annotated[str, Header(examples=[tus.VERSION])] = "") -> None:
-    if tus_resumable != tus.VERSION:
-        raise tus.WrongVersion(f"Send `Tus-Resumable: {tus.VERSION}`.", headers={"Tus-Version": tus.VERSION})
+def _check_version(tus_resumable: Annotated[str, Header(examples=[VERSION])] = "") -> None:
+    if tus_resumable != VERSION:
+        raise tus.WrongVersion(f"Send `Tus-Resumable: {VERSION}`.", headers={"Tus-Version": VERSION})
 
 
 def _find(key: Annotated[str, Path(pattern=r"^[0-9a-f]{32}$")], user: UserDep) -> Resumable:
@@ -33,8 +34,8 @@ _BYTES = {"requestBody": {"content": {tus.CONTENT_TYPE: {"schema": {"type": "str
 @router.options("", status_code=204)
 def describe_uploads() -> Response:
     headers = {
-        "Tus-Resumable": tus.VERSION,
-        "Tus-Version": tus.VERSION,
+        "Tus-Resumable": VERSION,
+        "Tus-Version": VERSION,
         "Tus-Extension": "creation,expiration,termination",
         "Tus-Max-Size": str(limits.MAX_BYTES),
     }
@@ -86,4 +87,26 @@ async def send_bytes(request: Request, upload: Found, user: UserDep, upload_offs
 @router.delete("/{key}", status_code=204, dependencies=VERSIONED)
 def cancel_upload(upload: Found) -> Response:
     upload.discard()
-    return Response(status_code=204, headers={"Tus-Resumable": tus.VERSION})
+    return Response(status_code=204, headers={"Tus-Resumable": VERSION})
+
+
+@router.post("/{key}", dependencies=VERSIONED, include_in_schema=False)
+@large_body
+async def override_method(
+    request: Request,
+    upload: Found,
+    user: UserDep,
+    x_http_method_override: Annotated[str, Header()],
+    upload_offset: Annotated[int | None, Header(ge=0)] = None,
+) -> Response:
+    """For clients and proxies that can send only GET and POST."""
+    match x_http_method_override.upper():
+        case "PATCH" if upload_offset is not None:
+            return await send_bytes(request, upload, user, upload_offset)
+        case "PATCH":
+            raise Invalid("Say with `Upload-Offset` where these bytes belong.", field="Upload-Offset")
+        case "HEAD":
+            return await run_in_threadpool(find_offset, upload, user)
+        case "DELETE":
+            return await run_in_threadpool(cancel_upload, upload)
+    raise Invalid("X-HTTP-Method-Override is PATCH, HEAD or DELETE.", field="X-HTTP-Method-Override")

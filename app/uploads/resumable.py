@@ -18,6 +18,8 @@ from app.settings import get_settings
 from app.shows.schemas import ShowDetails
 from app.uploads.receiving import check_size
 
+VERSION = "1.0.0"
+"""Of the tus protocol."""
 KEPT_SECONDS = 7 * 86400
 _GONE = "This upload has expired or was cancelled. Start it again."
 
@@ -80,6 +82,11 @@ class Resumable:
         return int(text) if path.exists() and (text := path.read_text()) else None
 
     @property
+    def is_duplicate(self) -> bool:
+        """Whether that show was there before."""
+        return (self.folder / "duplicate").exists()
+
+    @property
     def offset(self) -> int:
         try:
             return self.announced.size_bytes if self.show_id else self.data.stat().st_size
@@ -92,7 +99,10 @@ class Resumable:
 
     def check_fits(self, offset: int, size_bytes: int) -> None:
         if offset != (stored := self.offset):
-            raise Conflict(f"The upload stands at byte {stored}, not {offset}. Resume from there.")
+            raise Conflict(
+                f"The upload stands at byte {stored}, not {offset}. Resume from there.",
+                headers={"Upload-Offset": str(stored), "Tus-Resumable": VERSION},
+            )
         if offset + size_bytes > self.announced.size_bytes:
             raise TooLarge(
                 f"The upload was announced as {self.announced.size_bytes} bytes, and this is more."
@@ -113,7 +123,9 @@ class Resumable:
             os.fsync(file.fileno())
         return self._digest().hexdigest()
 
-    def record_show(self, show_id: int) -> None:
+    def record_show(self, show_id: int, is_new: bool) -> None:
+        if not is_new:
+            (self.folder / "duplicate").touch()
         (self.folder / "show").write_text(str(show_id))
         self.data.unlink(missing_ok=True)
 

@@ -11,9 +11,8 @@ from app.imports.conventions import complete_details
 from app.shows.schemas import ShowDetails
 from app.shows.service import accept_show
 from app.uploads.receiving import display_name
-from app.uploads.resumable import Announcement, Resumable
+from app.uploads.resumable import VERSION, Announcement, Resumable
 
-VERSION = "1.0.0"
 CONTENT_TYPE = "application/offset+octet-stream"
 
 
@@ -45,7 +44,7 @@ def settle(upload: Resumable, user: Actor) -> dict[str, str]:
             sha256 = upload.seal()
             with transaction() as session:
                 session.info["actor"] = user
-                show, _ = accept_show(
+                show, is_new = accept_show(
                     session,
                     upload.data,
                     filename=announced.filename,
@@ -55,7 +54,7 @@ def settle(upload: Resumable, user: Actor) -> dict[str, str]:
                     aired_at=announced.details.air_time(ZoneInfo("UTC")),
                     date_only=announced.details.date_only,
                 )
-            upload.record_show(show.id)
+            upload.record_show(show.id, is_new)
         return {
             "Tus-Resumable": VERSION,
             "Upload-Offset": str(upload.offset),
@@ -64,6 +63,7 @@ def settle(upload: Resumable, user: Actor) -> dict[str, str]:
             "Cache-Control": "no-store",
             **({"Upload-Metadata": announced.metadata} if announced.metadata else {}),
             **({"Show-Id": str(upload.show_id)} if upload.show_id else {}),
+            **({"Show-Duplicate": "true"} if upload.is_duplicate else {}),
         }
 
 

@@ -10,6 +10,7 @@ onSubmit("#details", async (form) => {
   const { title, channel, ...airTime } = fieldValues(form);
   // An air time that nobody touched keeps the zone it was given in.
   const retimed = [...form.querySelectorAll("[name=aired_at], [name=zone]")].some((field) => field.dataset.touched);
+  if ("dateOnly" in form.elements.aired_at.dataset) airTime.aired_at &&= airTime.aired_at.replace(/T00:00(:00)?$/, "");
   await api(`PATCH /shows/${form.dataset.show}`, { title, channel, ...(retimed && airTime) });
   visit("", "Saved.");
 });

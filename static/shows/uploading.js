@@ -1,13 +1,12 @@
 // The upload page: sends the chosen files one after another, each with a row that shows its progress.
 
 import { fieldValues, onSubmit, visit } from "../design/api.js";
-import { on } from "../design/page.js";
 import { upload } from "../upload.js";
 
 const list = document.getElementById("uploads");
 const warnOnLeaving = (event) => event.preventDefault();
 
-/** Add a row for the file. Gives the function that sends it, which resolves to the show's id or to null. */
+/** Add a row for the file. Gives the function that sends it, which resolves to the id of a new show or to null. */
 function enqueue(file, details) {
   const row = document.getElementById("upload-row").content.firstElementChild.cloneNode(true);
   const [name, bar, state, cancel, open] = row.querySelectorAll("strong, progress, small, button, a");
@@ -29,10 +28,10 @@ function enqueue(file, details) {
     if (!row.isConnected) return null;
     try {
       transfer = upload(file, details, { onProgress, onRetry });
-      const showId = await Promise.race([transfer.done, cancelled]);
-      state.textContent = "Uploaded";
+      const { showId, isDuplicate } = await Promise.race([transfer.done, cancelled]);
+      state.textContent = isDuplicate ? "A duplicate: this recording is a show already, and counts once." : "Uploaded";
       Object.assign(open, { href: `/shows/${showId}`, hidden: false });
-      return showId;
+      return isDuplicate ? null : showId;
     } catch (error) {
       Object.assign(state, { textContent: error.message, className: "bad" });
       return null;
@@ -42,14 +41,9 @@ function enqueue(file, details) {
   };
 }
 
-// One title and one air time cannot fit several recordings.
-on("change", "#upload [type=file]", ({ files, form }) => {
-  form.elements.title.disabled = form.elements.aired_at.disabled = files.length > 1;
-});
-
 onSubmit("#upload", async (form) => {
   const files = [...form.elements.file.files];
-  const given = ([name, value]) => value && name !== "file" && !form.elements[name].disabled;
+  const given = ([name, value]) => value && name !== "file";
   const details = Object.fromEntries(Object.entries(fieldValues(form)).filter(given));
   list.replaceChildren();
   list.hidden = false;

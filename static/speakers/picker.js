@@ -5,11 +5,12 @@ import { on } from "../design/page.js";
 let answer = () => {};
 
 /** Resolves to {id, name}; to {name} alone for somebody new, when `orNew`; or to null when dismissed. */
-export function pickSpeaker(title, { orNew = false, except = "" } = {}) {
+export function pickSpeaker(title, { orNew = false, except = "", typed = "" } = {}) {
   const dialog = document.getElementById("picker");
   const form = dialog.querySelector("form");
   dialog.querySelector("h2").textContent = title;
   form.reset();
+  form.elements.q.value = typed;
   form.elements.or_new.value = orNew;
   form.elements.without.value = except;
   dialog.querySelector(".choices").replaceChildren();

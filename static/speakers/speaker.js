@@ -3,6 +3,7 @@
 import { api, attempt, fieldValues, fileBody, onSubmit, visit } from "../design/api.js";
 import { refresh } from "../design/live.js";
 import { on, toast } from "../design/page.js";
+import { Refusal } from "../design/problems.js";
 import { pickSpeaker } from "./picker.js";
 
 /** Send every chosen file. One that is refused does not hold back the others, and is reported at the end. */
@@ -18,20 +19,22 @@ async function sendSamples(form, speakerId) {
   return refusals.join(" ");
 }
 
-async function isEnrolled(name) {
-  const { items } = await api(`GET /speakers?${new URLSearchParams({ q: name })}`);
-  return items.some((other) => other.name.localeCompare(name.trim(), "en", { sensitivity: "base" }) === 0);
+/** Save a speaker. A name that another has is refused once, and taken for a namesake's when it is sent again. */
+async function save(form, route, details) {
+  const namesake = form.dataset.namesake === details.name;
+  return api(route, { ...details, namesake }).catch((refusal) => {
+    if (refusal.code !== "name_taken") throw refusal;
+    form.dataset.namesake = details.name;
+    const message = `${details.name} is a speaker already, and takes more samples on their own page. If this is somebody else, press the button again.`;
+    throw new Refusal({ message, fields: [{ field: "name", message }] });
+  });
 }
 
 onSubmit("#new-speaker", async (form) => {
   const { name, role } = fieldValues(form);
   // After a refused sample the form is sent again, and must not add the speaker twice.
   const { speaker } = form.dataset;
-  if (!speaker && form.dataset.namesake !== name && (await isEnrolled(name))) {
-    form.dataset.namesake = name;
-    throw new Error(`${name} is a speaker already, and takes more samples on their own page. If this is somebody else, press the button again.`);
-  }
-  const { id } = await api(speaker ? `PATCH /speakers/${speaker}` : "POST /speakers", { name, role });
+  const { id } = await save(form, speaker ? `PATCH /speakers/${speaker}` : "POST /speakers", { name, role });
   form.dataset.speaker = id;
   const refused = await sendSamples(form, id);
   if (refused) throw new Error(`${name} was added, but not every sample. ${refused}`);
@@ -66,7 +69,7 @@ onSubmit("#profile", async (form) => {
   const rows = [...form.querySelectorAll(".membership")].map(fieldValues);
   const memberships = rows.filter((row) => Object.values(row).some(Boolean));
   if (memberships.some((row) => !row.group)) throw new Error("Name the group that those dates belong to.");
-  await api(`PATCH /speakers/${form.dataset.speaker}`, { name, role, memberships });
+  await save(form, `PATCH /speakers/${form.dataset.speaker}`, { name, role, memberships });
   await refresh();
   toast("Saved.");
 });

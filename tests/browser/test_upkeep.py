@@ -41,7 +41,7 @@ def test_a_segment_gives_its_speaker_a_photo_and_a_sample(page, demo):
     for action, outcome in (
         ("as the photo", "was saved"),
         ("Confirm", "Confirmed."),
-        ("as a sample", "Added"),
+        ("as a sample", "with this sample"),
     ):
         row.get_by_role("button", name="More actions").click()
         page.get_by_role("button", name=action).click()

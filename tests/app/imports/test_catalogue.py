@@ -74,3 +74,37 @@ def test_what_is_doubtful_is_refused_with_its_cause(read, text, cause):
 
 def test_a_stated_order_settles_the_dates(read):
     assert read("file,date\na.mp4,03/04/2011", order="mdy")[0][-1].month == 3
+
+
+@pytest.mark.parametrize(
+    ("cells", "aired_at"),
+    [
+        ("2011-04-04 20:00-21:00,", "2011-04-04 20:00"),
+        ("2011-04-04T20:00-21:00,", "2011-04-04 20:00"),
+        ("2011-04-04,08:00-09:00", "2011-04-04 08:00"),
+        ("2011-04-04,23:00-00:00", "2011-04-04 23:00"),
+        ("2011-04-04,20.00 \u2013 21.00", "2011-04-04 20:00"),
+        ("2011-04-04,2000-2100", "2011-04-04 20:00"),
+        ("2011-04-04,20h00-21h00", "2011-04-04 20:00"),
+        ("2011-04-04,8:30-9:00 PM", "2011-04-04 20:30"),
+        ("2011-04-04,11-1 pm", "2011-04-04 11:00"),
+        ("2011-04-04,8.30 pm", "2011-04-04 20:30"),
+        ("25-04-2011 8 PM,", "2011-04-25 20:00"),
+        ("2011-04-04 20:00-21:00+01:00,", "2011-04-04 20:00+01:00"),
+        ("2011-04-04 20:00-05:00,", "2011-04-04 20:00-05:00"),
+        ("2011-04-04T07:00-08:00,", "2011-04-04 07:00-08:00"),
+        ("2011-04-04 07:00:00-08:00,", "2011-04-04 07:00-08:00"),
+        ("25/04/74,", "1974-04-25"),
+        ("25 Apr 74,", "1974-04-25"),
+        ("25/04/11,", "2011-04-25"),
+    ],
+)
+def test_a_range_means_its_start_and_a_short_year_is_past(read, cells, aired_at):
+    assert read(f"file,date,time\na.mp4,{cells}")[0][-1] == datetime.fromisoformat(aired_at)
+
+
+def test_what_could_be_a_range_or_an_offset_is_settled_by_other_rows_or_refused(read):
+    rows = "file,aired_at\na.mp4,2011-04-04 08:00-09:00\n"
+    with pytest.raises(Invalid, match=r"line 2: .* range or in an offset"):
+        read(rows)
+    assert read(rows + "b.mp4,2011-04-04 20:00-21:00")[0][-1] == datetime.fromisoformat("2011-04-04 08:00")

@@ -1,5 +1,8 @@
 import os
 import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from zoneinfo import ZoneInfo
 
 import pytest
 from sqlalchemy import select
@@ -9,7 +12,11 @@ from app.cli.main import commands
 from app.database import transaction
 from app.demo import SUITE
 from app.errors import Invalid
+from app.imports import plan
+from app.imports.conventions import Conventions
+from app.imports.folders import SpeakerFiles
 from app.imports.jobs import import_watched_file, watch_folder
+from app.imports.speakers import enrol
 from app.jobs import Job, Priority, Run
 from app.settings import get_settings
 from app.shows.models import Analysis, Show
@@ -75,7 +82,7 @@ def test_an_upload_goes_ahead_of_the_backlog(folder, client, session):
 def test_the_same_bytes_are_one_show_unless_aired_again(folder):
     for name in ("a/2011_04_04-RTP1.opus", "b/2011_04_04-RTP1.opus", "c/2011_04_05-RTP1.opus"):
         put(folder, name, RADIO)
-    assert "2 added, 1 already there" in run_import(folder)
+    assert "2 added, 1 duplicate" in run_import(folder)
     assert airings() == [("RTP1", "2011-04-04 00:00"), ("RTP1", "2011-04-05 00:00")]
 
 
@@ -180,3 +187,101 @@ def test_a_file_that_grows_after_a_pause_stays_one_show(folder, look, session, c
     look(), look()
     assert [show.size_bytes for show in shows()] == sizes
     assert shows()[-1].status == "queued"
+
+
+def mark_analysed():
+    with transaction() as session:
+        for show in session.scalars(select(Show)).all():
+            show.status = "ready"
+            show.analysis = Analysis(
+                engine="classic", model="m", file="f", duration_ms=1, has_video=False, track=1
+            )
+
+
+@pytest.mark.parametrize("copy", ["A copy.opus", "copy.opus", "copy/2011_04_04-RTP1.opus"])
+def test_a_copy_that_says_less_is_a_duplicate_in_either_order(folder, client, copy):
+    put(folder, "RTP1_20110404_2000.opus", RADIO)
+    put(folder, copy, RADIO)
+    assert "duplicate (the same recording as show 1" in run_import(folder)
+    assert airings() == [("RTP1", "2011-04-04 20:00")]
+    client.patch("/api/v1/shows/1", json={"aired_at": "2011-04-05T21:00Z"})
+    run_import(folder)
+    assert airings() == [("RTP1", "2011-04-05 21:00")]
+
+
+def test_a_corrected_catalogue_changes_its_shows_and_spares_edits(folder, client):
+    def catalogue(*rows):
+        text = "file,title,channel,aired_at\n" + "".join(f"news.opus,{row}\n" for row in rows)
+        return run_import(folder, "--catalogue", put(folder, "list.csv", text.encode()))
+
+    put(folder, "news.opus")
+    catalogue("Nwes,RTP1,2011-04-04 20:00", "Again,RTP2,2011-04-05 01:00")
+    assert "1 updated" in catalogue("Again,RTP2,2011-04-05 01:00", "News,TVI,2011-04-04 21:00")
+    assert airings() == [("TVI", "2011-04-04 21:00"), ("RTP2", "2011-04-05 01:00")]
+    client.patch("/api/v1/shows/1", json={"aired_at": "2011-04-04T21:05Z"})
+    assert "show 2 has no row" in catalogue("Late News,TVI,2011-04-04 21:00")
+    assert (shows()[0].title, airings()[0], len(shows())) == ("Late News", ("TVI", "2011-04-04 21:05"), 2)
+
+
+@pytest.mark.parametrize(("suffix", "codec"), [(".mp3", "libmp3lame"), (".m4a", "aac")])
+def test_a_retagged_file_stays_its_show(folder, look, suffix, codec):
+    def write(*arguments):
+        subprocess.run(["ffmpeg", "-v", "error", "-y", *arguments], check=True)
+
+    original, watched = folder / f".original{suffix}", folder / f"latest{suffix}"
+    write("-i", SUITE / "shows/morning-radio.opus", "-t", "3", "-c:a", codec, original)
+    shutil.copy(original, watched)
+    look(), look()
+    mark_analysed()
+    write(
+        "-i", original, "-c", "copy", "-metadata", f"title={'News' * 99}", "-movflags", "faststart", watched
+    )
+    look(), look()
+    assert [(show.size_bytes, show.status) for show in shows()] == [(watched.stat().st_size, "ready")]
+
+
+def test_a_moved_file_stays_its_show(folder, look, client):
+    path = put(folder, "RTP1_20110404_2000.opus")
+    look(), look()
+    mark_analysed()
+    path = path.rename(folder / "RTP1_20110404_2100.opus")
+    look(), look()
+    assert airings() == [("RTP1", "2011-04-04 21:00")]
+    client.patch("/api/v1/shows/1", json={"channel": "TVI", "aired_at": "2011-04-04T22:00Z"})
+    (folder / "done").mkdir()
+    path = path.rename(folder / "done" / path.name)
+    look(), look()
+    assert (airings(), shows()[0].source) == ([("TVI", "2011-04-04 22:00")], str(path))
+
+    repeat = put(folder, "RTP1_20110405_0100.opus", path.read_bytes())
+    os.utime(repeat, (1, 1))
+    path.unlink()
+    look(), look()
+    assert len(shows()) == 2
+
+
+def test_a_preallocated_file_stays_one_show_as_it_is_filled(folder, look):
+    for filled in (20_000, 90_000, len(RADIO)):
+        put(folder, "latest.opus", RADIO[:filled].ljust(len(RADIO), b"\0"))
+        look(), look()
+        assert [show.status for show in shows()] == ["queued"]
+        mark_analysed()
+
+
+def test_matching_a_catalogue_takes_work_in_proportion(folder, monkeypatch):
+    paths = [put(folder, f"{day}/news.opus", b"x") for day in range(200)]
+    rows = "file,title\n" + "".join(f"{day}/news.opus,{day}\n" for day in range(200))
+    keyed, key = [], plan._key
+    monkeypatch.setattr(plan, "_key", lambda text: keyed.append(text) or key(text))
+    catalogue = put(folder, "list.csv", rows.encode())
+    found = plan.plan_import(folder, Conventions(ZoneInfo("UTC")), catalogue, [catalogue]).recordings
+    assert {each.path: each.stated[0].title for each in found} == {path: path.parent.name for path in paths}
+    assert len(keyed) < 30 * len(paths)
+
+
+def test_imports_of_speakers_side_by_side_add_each_once(folder, session):
+    files = SpeakerFiles([put(folder, "sample.opus")])
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(enrol, ["Dũng", "Dung"] * 3, [files] * 6))
+    speakers = session.scalars(select(Speaker))
+    assert sorted((speaker.name, len(speaker.samples)) for speaker in speakers) == [("Dung", 1), ("Dũng", 1)]

@@ -44,7 +44,7 @@ def test_a_speaker_enrolled_while_a_show_is_being_matched_is_found(desk, run_job
 
 def test_the_sweep_decides_as_a_new_upload_would(neural, monkeypatch):
     monkeypatch.setattr("app.matching.state.FEW_SHOWS", 1)
-    show = neural.upload(neural.news)
+    show = neural.upload(neural.news, aired_at="2024-04-30T20:00Z")
     neural.upload()
     neural.work()
     speakers = [neural.enrol(name) for name in ("Ada", "Bruno", "Cora")]

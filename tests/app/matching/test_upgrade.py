@@ -120,7 +120,7 @@ def test_the_work_is_queued_once_and_in_order(old, run_jobs):
     run_jobs("matching")
     assert set(get_settings().folder("matrices").iterdir()) == {EVIDENCE.path, CENTRES.path}
     assert_erased(old, BRUNO_SPEAKS)
-    new = old.upload(old.news)
+    new = old.upload(old.news, channel="Three")
     keep_upgrading()
     shows = [("analyse", show_id) for show_id in (RADIO, NEWS, REPEAT)]
     assert queued() == [("analyse", new), ("describe", ADA), *shows]

@@ -120,7 +120,7 @@ def test_editing_a_show_moves_its_segments(desk):
     path = f"/speakers/{bruno}/segments"
     assert len(desk.items(path, channel="sic", zone="Europe/Lisbon", **{"from": "2011-04-05"})) == 1
     assert desk.items(path, zone="Europe/Lisbon", to="2011-04-04") == []
-    assert desk.get(f"/speakers/{bruno}")["last_heard_at"] == "2011-04-04T22:59:50Z"
+    assert desk.get(f"/speakers/{bruno}")["last_heard_at"].startswith("2011-04-04T23:00")
     assert len(desk.items("/shows", q="NOTICIAS")) == 1
 
 
@@ -167,3 +167,18 @@ def test_another_track_can_be_chosen(desk, tmp_path):
     assert desk.get(f"/shows/{show}")["track"] == 2
     assert desk.get(f"/segments/{earlier['id']}") == desk.at(show, 6)
     assert "no longer has speech" in desk.refusal("GET", f"/segments/{gone['id']}", 410)
+
+
+def test_a_date_is_the_same_day_in_every_zone(desk):
+    show = desk.upload(aired_at="2011-04-04", zone="Asia/Tokyo")
+    assert desk.get(f"/shows/{show}")["aired_on"] == "2011-04-04"
+    for day, count in (("2011-04-03", 0), ("2011-04-04", 1)):
+        assert len(desk.items("/shows", zone="America/Lima", **{"from": day, "to": day})) == count
+    assert "4 Apr 2011, time unknown" in desk.client.get(f"/shows/{show}").text
+    without_midnight = {"aired_at": "2017-10-15", "zone": "America/Sao_Paulo"}
+    assert desk.call("PATCH", f"/shows/{show}", json=without_midnight)["aired_on"] == "2017-10-15"
+
+
+def test_a_range_means_its_start(desk):
+    show = desk.upload(aired_at="2011-04-04T20:00-21:00", zone="Europe/Lisbon")
+    assert desk.get(f"/shows/{show}")["aired_at"] == "2011-04-04T19:00:00Z"

@@ -85,6 +85,7 @@ def test_merging_brings_samples_segments_and_reviews_together(neural):
     assert "Bruno Figment" in neural.items(f"/speakers/{other}/samples")[0]["notes"][0]
     neural.review(neural.at(show, 20), other)
     neural.call("POST", f"/speakers/{one}/merge", json={"source_id": other})
+    assert [sample["notes"] for sample in neural.items(f"/speakers/{one}/samples")] == [[], []]
     assert neural.work() == []
     assert [s["status"] for s in neural.items(f"/speakers/{one}/segments")] == ["confirmed", "named"]
     assert [sample["notes"] for sample in neural.items(f"/speakers/{one}/samples")] == [[], []]
@@ -100,3 +101,32 @@ def test_a_sample_of_somebody_else_is_flagged(neural):
         False,
         True,
     ]
+
+
+def test_accents_tell_people_groups_and_channels_apart(desk):
+    for name in ("Peña", "Pena"):
+        desk.call("POST", "/speakers", 201, json={"name": name, "memberships": [{"group": name}]})
+        desk.upload(channel=name)
+    assert [len(desk.items(path)) for path in ("/groups", "/channels")] == [2, 2]
+    assert len(desk.items("/speakers", q="pena")) == 2
+    assert "Peña is a speaker already" in desk.refusal("POST", "/speakers", 409, json={"name": "PEÑA"})
+    desk.refusal("PATCH", "/speakers/2", 409, json={"name": "Peña"})
+
+
+def test_a_namesake_cannot_cancel_a_speakers_time(neural):
+    bruno, show = neural.enrol("Bruno", samples=[1]), neural.upload()
+    neural.work()
+    seconds = neural.get(f"/speakers/{bruno}")["seconds"]
+    stretch = {"name": "bruno figment", "start": 20, "end": 28}
+    assert "speaker already" in neural.refusal("POST", f"/shows/{show}/enrolments", 409, json=stretch)
+    other = neural.call("POST", "/speakers", json={"name": "Bruno Figment", "namesake": True})["id"]
+    assert "has no sample" in neural.client.get(f"/speakers/{other}").text
+    sample = neural.sample(other, SUITE / "speakers/Bruno Figment/sample-2.opus")
+    neural.work()
+    assert "voice of the other Bruno Figment" in neural.get(f"/samples/{sample}")["error"]
+    assert neural.get(f"/speakers/{bruno}")["seconds"] == seconds > 0
+
+    neural.call("POST", f"/speakers/{bruno}/merge", json={"source_id": other})
+    assert neural.get(f"/samples/{sample}")["notes"] == []
+    neural.work()
+    assert neural.get(f"/samples/{sample}")["status"] == "ready"

@@ -22,7 +22,7 @@ def test_an_upload_carries_on_after_the_server_restarts(start_server, tmp_path):
     with start_server("--no-worker", data=data, port=free_port()) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page()
-        page.goto(server.sign_in_link())
+        server.sign_in(page)
         page.evaluate("""document.body.innerHTML = '<input id="chosen" type="file">'""")
         page.set_input_files("#chosen", tmp_path / "show.ts")
         offsets = []
@@ -42,7 +42,7 @@ def test_an_upload_carries_on_after_the_server_restarts(start_server, tmp_path):
         server.__exit__()
         throttle(-1)
         server.__enter__()
-        show = server.api.get(f"/api/v1/shows/{page.evaluate('window.result')}").json()
+        show = server.api.get(f"/api/v1/shows/{page.evaluate('window.result')['showId']}").json()
 
     assert (show["title"], show["channel"], show["filename"]) == ("Zé", None, "show.ts")
     assert [path.read_bytes() == content for path in data.glob("shows/*")] == [True]

@@ -91,3 +91,23 @@ def test_only_an_abandoned_upload_is_discarded(client):
         os.utime(path, (0, 0))
     discard_leftovers()
     assert [client.head(url, headers=TUS).status_code for url in (old, fresh)] == [404, 200]
+
+
+def test_a_post_stands_for_the_method_that_it_names(client):
+    def post(method, offset=0, content=b""):
+        headers = {"Upload-Offset": str(offset), "Content-Type": "application/offset+octet-stream"}
+        return client.post(url, headers=TUS | headers | {"X-HTTP-Method-Override": method}, content=content)
+
+    url = begin(client).headers["Location"]
+    assert post("PATCH", 0, CONTENT[:2_500_000]).status_code == 204
+    assert post("HEAD").headers["Upload-Offset"] == "2500000"
+    late = post("PATCH", 7, b"x")
+    assert (late.status_code, late.headers["Upload-Offset"]) == (409, "2500000")
+    assert [post(method).status_code for method in ("PUT", "DELETE", "HEAD")] == [422, 204, 404]
+
+
+def test_a_duplicate_is_reported(client):
+    first, second = (begin(client, size=0, filename=name).headers for name in ("a.ts", "b.ts"))
+    assert first["Show-Id"] == second["Show-Id"]
+    assert (first.get("Show-Duplicate"), second.get("Show-Duplicate")) == (None, "true")
+    assert client.post("/api/v1/shows", files={"file": ("c.ts", b"")}).headers["Show-Duplicate"] == "true"

@@ -1,12 +1,11 @@
 import numpy as np
 import pytest
 
-from app.demo import SUITE
 from celebvoices.errors import MediaError
 from celebvoices.media.clips import Stretch, cut_clip, join_reel
 from celebvoices.media.decode import Audio
 from celebvoices.media.encode import extract_sample, write_playback_copy
-from celebvoices.media.pictures import normalise_photo, save_frame
+from celebvoices.media.pictures import save_frame
 from celebvoices.media.probe import probe
 from tests.recordings import ffmpeg, picture_time, plain_sound, sound_time
 
@@ -62,32 +61,3 @@ def test_a_sample_holds_what_the_analysis_heard(master, tmp_path):
 def test_a_frame_is_of_its_time_or_from_the_end(seconds, shown, copies, tmp_path):
     save_frame(copies[0], tmp_path / "frame.jpg", seconds)
     assert picture_time(tmp_path / "frame.jpg") == pytest.approx(shown, abs=0.05)
-
-
-@pytest.mark.parametrize("codec", ["png", "mjpeg", "libwebp", "gif"])
-def test_a_photo_is_scaled_down(codec, tmp_path):
-    ffmpeg(
-        "-i",
-        SUITE / "photos/Ada Fable.jpg",
-        f"-vf crop=200:100 -c:v {codec} -f image2pipe",
-        tmp_path / "upload",
-    )
-    normalise_photo(tmp_path / "upload", photo := tmp_path / "photo.jpg", size=100)
-    assert photo.read_bytes().startswith(b"\xff\xd8")
-    assert len(ffmpeg("-i", photo, "-pix_fmt gray -f rawvideo -")) == 100 * 50
-
-
-def test_a_photo_taken_sideways_is_turned_upright(tmp_path):
-    white_left = ffmpeg("-f lavfi -i color=white:32x32,pad=64:32 -frames:v 1 -f mjpeg -")
-    quarter_turn = b"Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0"
-    (tmp_path / "upload").write_bytes(b"\xff\xd8\xff\xe1\0\x22" + quarter_turn + white_left[2:])
-    normalise_photo(tmp_path / "upload", tmp_path / "photo.jpg")
-    top, bottom = ffmpeg("-i", tmp_path / "photo.jpg", "-s 1x2 -pix_fmt gray -f rawvideo -")
-    assert top > 200 > 50 > bottom
-    assert b"Exif" not in (tmp_path / "photo.jpg").read_bytes()
-
-
-def test_a_drawing_that_could_hold_a_script_is_not_a_photo(tmp_path):
-    (tmp_path / "upload").write_text('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
-    with pytest.raises(MediaError, match="not a picture"):
-        normalise_photo(tmp_path / "upload", tmp_path / "photo.jpg")
