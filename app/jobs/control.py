@@ -7,10 +7,14 @@ from sqlalchemy.orm import Session
 
 from app.accounts.audit import audit
 from app.accounts.roles import Actor
+from app.database import lock, now
 from app.errors import Conflict, NotFound
-from app.jobs.models import Job, JobStatus
+from app.jobs.models import ACTIVE, Job, JobStatus
+from app.jobs.registry import registry
+from app.jobs.retrying import retry, retry_all, with_subjects
 from app.jobs.schemas import JobOut
-from app.jobs.service import fail, hold, requeue
+from app.jobs.service import NOT_NEEDED, fail, hold
+from app.paging import Page, Paging, paginate
 
 
 def visible_jobs(actor: Actor, statuses: Sequence[JobStatus] = ()) -> Select[Job]:
@@ -19,28 +23,56 @@ def visible_jobs(actor: Actor, statuses: Sequence[JobStatus] = ()) -> Select[Job
     return jobs.where(Job.status.in_(statuses)) if statuses else jobs
 
 
-def get_job(session: Session, actor: Actor, job_id: int) -> Job:
+def list_jobs(session: Session, jobs: Select[Job], paging: Paging) -> Page[JobOut]:
+    page = paginate(session, jobs, paging, Job.id, descending=True)
+    described = {job.id: job for job in with_subjects(session, page.items)}
+    return page.map(lambda job: described[job.id])
+
+
+def get_job(session: Session, actor: Actor, job_id: int) -> JobOut:
+    return with_subjects(session, [_find(session, actor, job_id)])[0]
+
+
+def _find(session: Session, actor: Actor, job_id: int) -> Job:
     if job := session.scalar(visible_jobs(actor).filter_by(id=job_id)):
         return job
     raise NotFound(f"There is no job {job_id}.")
 
 
-def retry_job(session: Session, actor: Actor, job_id: int) -> Job:
+def _take(session: Session, actor: Actor, job_id: int) -> Job:
+    """The archive is locked before the job, as workers do, since the hooks change shows and samples."""
+    lock(session, "archive")
     hold(session, job_id)
-    job = get_job(session, actor, job_id)
-    if not JobOut.model_validate(job).can_retry:
+    return _find(session, actor, job_id)
+
+
+def retry_job(session: Session, actor: Actor, job_id: int) -> JobOut:
+    job = _take(session, actor, job_id)
+    if not get_job(session, actor, job_id).can_retry:
         raise Conflict(f"Job {job_id} is {job.status}, and there is nothing to try again.")
-    job.failures = 0
-    requeue(session, job, None)
+    retry(session, job)
     audit(session, "job.retry", job.id, f"{job.kind} {job.label}")
-    return job
+    return get_job(session, actor, job_id)
 
 
-def cancel_job(session: Session, actor: Actor, job_id: int) -> Job:
-    hold(session, job_id)
-    job = get_job(session, actor, job_id)
-    if not JobOut.model_validate(job).can_cancel:
+def retry_failed(session: Session, actor: Actor, kind: str | None = None) -> int:
+    """Alerts are sent again only if their kind is asked for: they may be stale by now."""
+    failed = visible_jobs(actor, ["failed"]).where(Job.kind == kind if kind else Job.queue != "alerts")
+    if queued := retry_all(session, failed):
+        audit(session, "job.retry", detail=f"{queued} that had failed")
+    return queued
+
+
+def cancel_job(session: Session, actor: Actor, job_id: int) -> JobOut:
+    job = _take(session, actor, job_id)
+    if job.status not in ACTIVE:
         raise Conflict(f"Job {job_id} has already ended: it is {job.status}.")
-    fail(session, job, f"Cancelled by {actor.name}.", "cancelled")
+    handler, cause = registry().handlers[job.kind], f"Cancelled by {actor.name}."
+    if handler.is_binding:
+        raise Conflict(f"Job {job_id} cannot be cancelled: it completes a deletion that has been made.")
+    if handler.on_cancel and handler.on_cancel(session, job.subject_id):
+        job.status, job.cause, job.finished_at = "cancelled", f"{cause} {NOT_NEEDED}", now()
+    else:
+        fail(session, job, cause, "cancelled")
     audit(session, "job.cancel", job.id, f"{job.kind} {job.label}")
-    return job
+    return get_job(session, actor, job_id)

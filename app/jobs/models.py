@@ -52,6 +52,10 @@ class Job(Base):
     lease_until: Mapped[datetime | None]
     finished_at: Mapped[datetime | None]
 
+    @property
+    def interrupted(self) -> bool:
+        return self.status == "running" and self.lease_until is not None and self.lease_until < now()
+
 
 class Schedule(Base):
     """When a piece of periodic work is next due, so that one worker of many does it."""

@@ -3,12 +3,13 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 from sqlalchemy import func
 
+from app.database import now
 from app.dependencies import SessionDep, UserDep
+from app.formatting import plural
 from app.jobs import control
 from app.jobs.models import Job, JobStatus
-from app.jobs.schemas import JobOut
-from app.jobs.sweeper import live_workers
-from app.paging import PagingDep, paginate
+from app.jobs.presence import unserved_queues, with_work
+from app.paging import PagingDep
 from app.schemas import Id
 from app.templating import redirect, render
 
@@ -26,15 +27,24 @@ def jobs_page(
     jobs = control.visible_jobs(actor, () if status == "all" else [status])
     open_jobs = control.visible_jobs(actor, ["running", "queued", "failed"])
     counts = open_jobs.with_only_columns(Job.status, func.count()).group_by(Job.status)
-    waiting = control.visible_jobs(actor, ["queued"]).with_only_columns(Job.queue).distinct()
+    counted = dict(session.execute(counts).all())
+    lapsed = control.visible_jobs(actor, ["running"]).where(Job.lease_until < now())
+    interrupted = len(session.scalars(lapsed).all())
     return render(
         request,
         "jobs/jobs.html",
-        page=paginate(session, jobs, paging, Job.id, descending=True).map(JobOut.model_validate),
+        page=control.list_jobs(session, jobs, paging),
         status=status,
-        counts=dict(session.execute(counts).all()),
-        unserved=sorted(set(session.scalars(waiting)) - {each.queue for each in live_workers(session)}),
+        counts=counted,
+        interrupted=interrupted,
+        unserved=[q for q in with_work(session, unserved_queues(session)) if actor.is_admin or q != "alerts"],
     )
+
+
+@router.post("/jobs/retry")
+def retry_failed_jobs(request: Request, session: SessionDep, actor: UserDep) -> Response:
+    queued = control.retry_failed(session, actor)
+    return redirect(request, "/jobs", f"Queued again: {plural(queued, 'job')}.")
 
 
 @router.post("/jobs/{job_id}/retry")

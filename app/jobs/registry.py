@@ -13,6 +13,7 @@ lazy from app.jobs.run import Run
 type Work = Callable[[Run], None]
 type Chore = Callable[[], None]
 type FailureHook = Callable[[Session, int, str], None]
+type CancelHook = Callable[[Session, int], bool]
 type RequeueHook = Callable[[Session, int], None]
 
 
@@ -25,6 +26,8 @@ class Handler:
     on_failure: FailureHook | None
     on_requeue: RequeueHook | None
     retry_seconds: Sequence[float]
+    on_cancel: CancelHook | None
+    is_binding: bool
 
 
 @dataclass
@@ -53,16 +56,24 @@ def handler(
     on_failure: FailureHook | None = None,
     on_requeue: RequeueHook | None = None,
     retry_seconds: Sequence[float] = (),
+    on_cancel: CancelHook | None = None,
+    is_binding: bool = False,
 ) -> Callable[[Work], Work]:
     """Declare the function that does jobs of this kind. It may be run again after a crash.
 
-    `title` and `link` (such as `/shows/{id}`) are for the jobs page. `on_failure(session, subject_id, cause)`
-    is called when a job fails for good or a person cancels it, and `on_requeue(session, subject_id)` when it
-    goes back to the queue. A job that raises is tried again after each of `retry_seconds`, and then fails.
+    `title` and `link` (`/shows/{id}`, after the subject's table) are for the jobs page.
+    `on_failure(session, subject_id, cause)` is called when a job fails for good or a person cancels it, and
+    `on_requeue(session, subject_id)` when it goes back to the queue. A job that raises is tried again after
+    each of `retry_seconds`, and then fails.
+
+    `on_cancel(session, subject_id)` may put the subject back as it was, and says whether it did: then nothing
+    has failed, and nothing is left to retry. A binding job cannot be cancelled, and is retried until done.
     """
 
     def register(work: Work) -> Work:
-        _registry.handlers[kind] = Handler(work, queue, title, link, on_failure, on_requeue, retry_seconds)
+        _registry.handlers[kind] = Handler(
+            work, queue, title, link, on_failure, on_requeue, retry_seconds, on_cancel, is_binding
+        )
         return work
 
     return register

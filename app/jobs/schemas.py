@@ -15,6 +15,8 @@ class JobOut(Schema):
     label: str
     queue: Queue
     status: JobStatus
+    interrupted: bool = Field(description="It is `running`, but its worker has stopped answering.")
+    subject_deleted: bool = False
     progress: float
     cause: str | None = Field(description="Why it failed, or what it is waiting for.")
     attempt: int = Field(description="How often a worker has taken it up.")
@@ -28,15 +30,22 @@ class JobOut(Schema):
         handler = registry().handlers.get(self.kind)
         return handler.title if handler else self.kind
 
-    @computed_field(description="The page of the job's subject.")
+    @computed_field(description="The page of the job's subject, unless that has been deleted.")
     def url(self) -> str | None:
         handler = registry().handlers.get(self.kind)
-        return handler.link.format(id=self.subject_id) if handler and handler.link else None
+        link = handler.link if handler and not self.subject_deleted else None
+        return link and link.format(id=self.subject_id)
 
     @property
     def can_cancel(self) -> bool:
-        return self.status in ACTIVE
+        handler = registry().handlers.get(self.kind)
+        return self.status in ACTIVE and not (handler and handler.is_binding)
 
     @property
     def can_retry(self) -> bool:
-        return self.status in ("failed", "cancelled") and self.cause != NOT_NEEDED
+        is_needed = not (self.subject_deleted or (self.cause or "").endswith(NOT_NEEDED))
+        return self.status in ("failed", "cancelled") and is_needed
+
+
+class Retried(Schema):
+    queued: int = Field(description="How many jobs are queued again.")

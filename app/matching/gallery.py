@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
+from zipfile import BadZipFile
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -13,6 +14,7 @@ from sqlalchemy.orm import Session
 from app.database import transaction
 from app.jobs import Run
 from app.matching.models import Archive
+from app.matching.rebuilding import replace_lost_models
 from app.matching.state import engine_options, get_archive, lock_archive, settle_engine
 from app.settings import get_settings
 from app.speakers.models import Speaker
@@ -21,6 +23,7 @@ from celebvoices.matching import Gallery, Matcher, SpeakerModel
 from celebvoices.options import EngineName, EngineOptions
 lazy from celebvoices.engine import Engine
 
+_LOST = (FileNotFoundError, EOFError, BadZipFile)
 _loading = Lock()
 matcher_for = lru_cache(maxsize=1)(Matcher)
 
@@ -79,7 +82,7 @@ class Roster:
             return Gallery(
                 {n: SpeakerModel.load(stored(name)) for n, name in self.files.items() if n in speaker_ids}
             )
-        except FileNotFoundError:
+        except _LOST:
             _models.clear()
             raise Outdated from None
 
@@ -89,6 +92,7 @@ class Roster:
 
 
 def load_roster() -> Roster:
+    """A speaker whose model is missing or damaged is left out, until that has been built again."""
     global _models
     with transaction() as session:
         archive = get_archive(session)
@@ -100,11 +104,14 @@ def load_roster() -> Roster:
         )
         enrolled = select(Speaker.id, Speaker.model_file).where(Speaker.model_file.is_not(None))
         files = {speaker_id: str(name) for speaker_id, name in session.execute(enrolled.order_by(Speaker.id))}
+    speakers, lost = {}, {}
+    for speaker_id, name in files.items():
         try:
-            speakers = {speaker_id: load_model(name) for speaker_id, name in files.items()}
-        except FileNotFoundError:
-            if get_archive(session).version != version:
-                return load_roster()
-            raise
+            speakers[speaker_id] = load_model(name)
+        except _LOST:
+            lost[speaker_id] = name
+    if lost:
+        replace_lost_models(lost)
+        return load_roster()
     _models = {stored(files[speaker_id]): model for speaker_id, model in speakers.items()}
     return Roster(version, engine, model, matcher_for(options), speakers, files)

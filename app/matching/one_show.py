@@ -8,8 +8,9 @@ from app.database import transaction
 from app.errors import Conflict
 from app.jobs import Run
 from app.matching.gallery import Outdated, Roster, writing_turn
+from app.segments.decisions import UNKNOWN, Decision
 from app.segments.layout import Piece
-from app.segments.writing import UNKNOWN, Decision, pieces_of, write_show
+from app.segments.writing import pieces_of, write_show
 from app.shows.files import load_description
 from app.shows.models import Show
 from celebvoices.description import Description

@@ -17,7 +17,7 @@ _OTHER_MODEL = Analysis.model != _MODEL
 _STRANDED = _OTHER_MODEL & Show.media_expired_at.is_not(None)
 
 
-def _is_behind() -> ColumnElement[bool]:
+def behind_shows() -> ColumnElement[bool]:
     """Each reason goes by an index, as "not equal" would not: an archive that is up to date pays nothing."""
     each = aliased(Analysis)
     reasons = each.model < _MODEL, each.model > _MODEL, each.method < METHOD, each.regrouped == true()
@@ -69,7 +69,7 @@ def _counts() -> Executable:
     skipped = and_(improvable_shows(), Show.status == "ready", Show.error.is_not(None))
     kinds = waiting_shows(), skipped, Analysis.regrouped, _OTHER_MODEL, _STRANDED
     counts = select(*(func.count(case((kind, 1))) for kind in kinds)).join_from(Analysis, Show)
-    return counts.where(_is_behind())
+    return counts.where(behind_shows())
 
 
 def measure_upgrade(session: Session) -> UpgradeState:

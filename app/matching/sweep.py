@@ -23,8 +23,8 @@ from app.matching.state import needs_sweep
 from app.matching.sway import read_swayed_rows
 from app.records import batches
 from app.segments import writing
+from app.segments.decisions import Decision
 from app.segments.models import Segment, Tally
-from app.segments.writing import Decision
 from app.settings import get_settings
 from app.shows.models import Show
 from app.speakers.enrolment import rebuild_stale_models

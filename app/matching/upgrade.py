@@ -9,12 +9,15 @@ from sqlalchemy.orm import Session
 
 from app.accounts.audit import audit
 from app.database import now, transaction
-from app.jobs import Job, Priority, enqueue
+from app.jobs import Job, Priority
 from app.jobs.models import ACTIVE
+from app.jobs.retrying import retry_all
 from app.jobs.service import enqueue_many, has_job
 from app.matching.models import Archive, GalleryChange
 from app.matching.outdated import improvable_shows, waiting_samples, waiting_shows
+from app.matching.rebuilding import enrol_again
 from app.matching.state import get_archive, lock_archive, note_change
+from app.records import batches
 from app.shows.files import media_stamp
 from app.shows.models import Show
 from app.speakers.models import Sample, Speaker
@@ -74,13 +77,16 @@ def _queue(session: Session, kind: str, subjects: Select[int, str], priority: Pr
 
 
 def notice_returned_media() -> None:
-    """Have shows wait again whose recording may be back. Only a file that has changed is read again."""
+    """Take up the work on shows whose recording may be back. Only a file that has changed is read again."""
     refused = select(Show.id, Show.source, Show.unusable_media).filter_by(media_expired_at=None)
     with transaction() as session:
         shows = session.execute(refused.where(Show.unusable_media.is_not(None))).all()
         if back := [show_id for show_id, source, stamp in shows if media_stamp(source) not in ("", stamp)]:
             lock_archive(session)
             session.execute(update(Show), [{"id": show_id, "unusable_media": None} for show_id in back])
+            failed = select(Job).where(Job.kind.in_(("analyse", "playback")), Job.status == "failed")
+            for show_ids in batches(back):
+                retry_all(session, failed.where(Job.subject_id.in_(show_ids)))
 
 
 def upgrade_archive(session: Session, engine: EngineName, model: str) -> None:
@@ -107,6 +113,4 @@ def _enrol_again(session: Session) -> None:
         discard(session, speaker.model_file)
         speaker.model_file = None
     for sample in session.scalars(select(Sample).filter_by(status="ready")).all():
-        discard(session, sample.description_file)
-        sample.status, sample.description_file, sample.error = "queued", None, None
-        enqueue(session, "enrol", sample.id, label=f"{sample.speaker.name}: {sample.filename}")
+        enrol_again(session, sample)

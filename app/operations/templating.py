@@ -3,7 +3,8 @@
 from sqlalchemy import select
 
 from app.database import transaction
-from app.jobs.models import Job
+from app.jobs.models import Job, Queue
+from app.jobs.presence import abandoned_queues, with_work
 from app.jobs.runner import WAITING_FOR_NETWORK
 from app.matching.models import Archive
 from app.matching.state import UPGRADE
@@ -21,6 +22,15 @@ class Site:
     @property
     def demo(self) -> bool:
         return get_settings().demo
+
+    def has_worker(self, queue: Queue) -> bool:
+        with transaction() as session:
+            return queue not in abandoned_queues(session)
+
+    def halted_queues(self) -> list[Queue]:
+        """Those in which jobs wait for want of a worker."""
+        with transaction() as session:
+            return with_work(session, abandoned_queues(session))
 
     def state(self) -> tuple[str | None, str | None]:
         """The engine, and why a network is missing. The next analysis knows that, wherever workers run."""

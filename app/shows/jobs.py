@@ -5,8 +5,9 @@ from sqlalchemy.orm import Session
 from app.database import transaction
 from app.jobs import Run, handler, on_start, periodic
 from app.settings import get_settings
-from app.shows.files import expire_media
+from app.shows.files import expire_media, may_have_changed, media_stamp
 from app.shows.models import Show
+from app.storage import stored
 from celebvoices.errors import CelebvoicesError
 lazy from app.matching.gallery import load_engine, load_roster
 lazy from app.shows.analysis import analyse_show
@@ -19,6 +20,18 @@ def _mark_failed(session: Session, show_id: int, cause: str) -> None:
             show.error = f"An upgrade did not analyse it again, and it keeps its earlier results. {cause}"
         else:
             show.status, show.error = "failed", cause
+        if may_have_changed(show) or not stored(show.source).is_file():
+            show.unusable_media = media_stamp(show.source)
+
+
+def _keep_results(session: Session, show_id: int) -> bool:
+    """Call off a second analysis, as if nobody had asked for it."""
+    show = session.get(Show, show_id)
+    if not (show and show.status != "ready" and show.analysis and stored(show.analysis.file).is_file()):
+        return False
+    show.status, show.error, show.wants_fresh_analysis = "ready", None, False
+    show.track = show.track and show.analysis.track
+    return True
 
 
 def _mark_queued(session: Session, show_id: int) -> None:
@@ -33,6 +46,7 @@ def _mark_queued(session: Session, show_id: int) -> None:
     link="/shows/{id}",
     on_failure=_mark_failed,
     on_requeue=_mark_queued,
+    on_cancel=_keep_results,
 )
 def analyse(run: Run) -> None:
     analyse_show(run, run.subject_id)

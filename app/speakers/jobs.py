@@ -1,6 +1,8 @@
 from sqlalchemy import update
 from sqlalchemy.orm import Session
 
+from app.accounts.audit import audit
+from app.errors import Conflict
 from app.jobs import Run, handler
 from app.matching.outdated import keep_descriptions
 from app.speakers.models import Sample
@@ -46,9 +48,23 @@ def describe(run: Run) -> None:
     describe_again(run, run.subject_id)
 
 
-@handler("erase", queue="matching", title="Erase a deleted speaker's descriptions", retry_seconds=(5, 300))
+@handler(
+    "erase",
+    queue="matching",
+    title="Erase a deleted speaker's descriptions",
+    retry_seconds=(5, 300),
+    is_binding=True,
+)
 def erase(run: Run) -> None:
     """The payload gives, for each analysis, the positions of the speaker's segments."""
+    obstacles = []
     for done, (analysis_id, positions) in enumerate(run.payload.items()):
         run.progress(done / len(run.payload))
-        erase_descriptions(run, int(analysis_id), positions)
+        try:
+            erase_descriptions(run, int(analysis_id), positions)
+        except Conflict as error:  # one lost description must not shield the others
+            obstacles.append(error)
+    if obstacles:
+        raise obstacles[0]
+    with run.publish() as session:
+        audit(session, "speaker.erase", run.subject_id, "The descriptions of their segments are erased.")

@@ -7,12 +7,12 @@ def test_a_failed_job_shows_its_cause_and_can_be_retried(declare, session, clien
         if run.attempt == 1:
             raise MediaError("It has <b>no</b> audio.")
 
-    declare(work, link="/shows/{id}")
+    declare(work, link="/alerts")
     job_id = enqueue(session, "test", 7, label="News").id
     session.commit()
     run_jobs()
     (failed,) = client.get("/api/v1/jobs?status=failed").json()["items"]
-    assert (failed["cause"], failed["url"]) == ("It has <b>no</b> audio.", "/shows/7")
+    assert (failed["cause"], failed["url"]) == ("It has <b>no</b> audio.", "/alerts")
     assert "It has &lt;b&gt;no&lt;/b&gt; audio." in client.get("/jobs").text
 
     assert "queued again" in client.post(f"/jobs/{job_id}/retry").text

@@ -12,6 +12,7 @@ from sqlalchemy import select, update
 from typer.testing import CliRunner
 
 from app.accounts import credentials, users
+from app.alerts.keys import encrypt
 from app.alerts.models import Delivery, Destination
 from app.cli.upgrade import commands
 from app.clips.models import Share
@@ -52,7 +53,7 @@ def old(neural, tmp_path, configure):
         with transaction() as session:
             _, token = credentials.issue(session, users.owner(session), "token")
             session.execute(update(Share).values(expires_at=now() + timedelta(days=1)))
-            session.execute(update(Destination).values(url=hook.url))
+            session.execute(update(Destination).values(encrypted_url=encrypt(hook.url)))
         neural.client.headers["Authorization"] = f"Bearer {token}"
         yield neural
 
@@ -290,3 +291,19 @@ def test_a_sample_that_cannot_be_described_again_goes_on_naming(old, monkeypatch
     assert sample["status"] == "ready" and cause in sample["error"]
     assert (rows(Speaker.model_file), queued(), old.at(NEWS, 77)["speaker_id"]) == (model, [], ADA)
     assert "1 sample needs a look" in old.client.get("/").text
+
+
+def test_a_change_of_engine_strands_no_show_whose_original_is_away(old, tmp_path):
+    original = tmp_path / "radio.opus"
+    away = source_of(RADIO).rename(tmp_path / "away")
+    with transaction() as session:
+        session.execute(update(Show).where(Show.id != NEWS).values(source=str(original), in_place=True))
+    ids = [segment["id"] for segment in old.timeline(RADIO)]
+    CliRunner().invoke(commands, ["--engine", "classic"], catch_exceptions=False)
+    old.work()
+    keep_upgrading()
+    assert (old.get(f"/shows/{RADIO}")["status"], counts(old), queued()) == ("ready", [0, 2, 0, 2], [])
+    assert [segment["id"] for segment in old.timeline(RADIO)] == ids
+    away.rename(original)
+    keep_upgrading()
+    assert (old.work(), counts(old)) == ([], [0, 0, 0, 0])
