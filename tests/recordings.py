@@ -153,6 +153,7 @@ FORMS = [
         f"-vn -filter_complex {_TONE};[tone][0:a]join,pan=mono|c0=c0[t] -map [t] -map 0:a -c:a flac",
     ),
     Form("rate-change.aac", f"-vn {_AAC}", joined=True, then="-ar 22050"),
+    Form("rate-change.ts", f"{_H264} {_AAC} -ar 32000", jump=8, then="-ar 48000"),
     Form("stale-header.wav", "-vn", stale_header=True),
     Form("joined.webm", "-vn -c:a libopus -compression_level 0", joined=True),
     Form("chained.ogg", "-vn -c:a libvorbis", joined=True, then="-ar 22050 -ac 2"),

@@ -5,12 +5,17 @@ import re
 from celebvoices.media.probe import Media, Track
 
 DAMAGED = "Parts of the audio are damaged, and could not be heard."
+OUTLASTED = "This track ends before the picture does. The rest of the sound may be on another track."
 UNREADABLE_PART = (
     "The file is several recordings end to end. One has no sound that can be read, and is left out."
 )
 
 _CUT_SHORT = re.compile(r"partial file|ended prematurely|truncat", re.IGNORECASE)
-_UNDECODABLE = re.compile(r"Error while decoding|Error submitting packet to decoder|Decoding error")
+_UNDECODABLE = re.compile(
+    r"Error while decoding|Error submitting packet to decoder|Decoding error"
+    # What demuxers say as they skip bytes that they cannot parse: Matroska, Ogg, FLV and MPEG-TS.
+    r"|of an EBML number|exceeds containing master element|CRC mismatch|Packet mismatch|max resync size"
+)
 _ASF_FILE_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
 _EDGE_BYTES = 2**16
 

@@ -14,7 +14,7 @@ from celebvoices.media import damage, limits
 from celebvoices.media.framing import largest
 from celebvoices.media.mixing import mix_down
 from celebvoices.media.parts import Part, split
-from celebvoices.media.probe import Track, Video, probe
+from celebvoices.media.probe import Track, Video, measure, probe
 from celebvoices.media.process import Node, Progress, command, started
 from celebvoices.media.tracks import live_tracks, preferred
 
@@ -118,7 +118,15 @@ class Audio:
         self.part_ends, self.truncated, self.notes = [], False, [] if whole else [damage.UNREADABLE_PART]
         for part in parts:
             yield from self._decode_part(part, seek)
+        if self._is_outlasted():
+            self.notes.append(damage.OUTLASTED)
         self.notes = list(dict.fromkeys(self.notes))
+
+    def _is_outlasted(self) -> bool:
+        """In a programme stream, sound that changes codec becomes another track, and nothing announces it."""
+        if self.media.container != "mpeg" or len(self.media.tracks) == 1 or not self.video:
+            return False
+        return measure(self.media, self.video.stream) > self.part_ends[-1] + 10
 
     def _decode_part(self, part: Part, seek: float) -> Iterator[Block]:
         # ffmpeg's downmix suits 5.1. More channels, or unnamed ones, are separate feeds: it would drop some.

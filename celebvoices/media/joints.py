@@ -13,17 +13,20 @@ from celebvoices.media.process import Progress
 from celebvoices.media.programmes import stream_changes
 
 _PIECE_BYTES = 1 << 22
-_OVERLAP_BYTES = 256
+_OVERLAP_BYTES = 256  # a header or a packet that one piece cuts lies whole in the next
 
 # Each starts with a literal, which is searched for quickly, and is too long to occur by chance.
 _HEADERS = {
     "asf": re.escape(bytes.fromhex("3026b2758e66cf11a6d900aa0062ce6c")),
     "aiff": rb"FORM.{4}AIF[FC]",
     "avi": rb"RIFF.{4}AVI LIST",
+    "caf": rb"caff\0\x01\0\0desc",
     "flac": rb"fLaC[\0\x80]\0\0\x22",
     "flv": rb"FLV\x01.\0\0\0\x09\0{4}",
     "matroska": rb"\x1a\x45\xdf\xa3.{1,64}?\x42\x82.{1,8}?(?:webm|matroska)",
+    "mxf": re.escape(bytes.fromhex("060e2b34020501010d0102010102")),
     "ogg": rb"OggS\0\x02\0{8}",
+    "w64": re.escape(bytes.fromhex("726966662e91cf11a5d628db04c10000")),
     "wav": rb"RIFF.{4}WAVE",
 }
 _OGG_OPENING_BYTES = 300  # a link opens with one short page for each of its streams

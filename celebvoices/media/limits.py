@@ -5,7 +5,7 @@ from celebvoices.errors import MediaError
 MAX_BYTES = 50 * 10**9
 MAX_SECONDS = 24 * 3600
 MAX_SIDE_PIXELS = 8192
-MAX_PARTS = 2000
+MAX_PARTS = 20_000
 
 TOO_LARGE = f"The file is larger than the limit of {MAX_BYTES // 10**9} GB. Split it into parts."
 
@@ -27,7 +27,7 @@ def check_length(seconds: float) -> None:
 
 def check_parts(count: int) -> None:
     if count > MAX_PARTS:
-        raise MediaError(f"The file is over {MAX_PARTS} recordings joined end to end. Split it into parts.")
+        raise MediaError(f"The file is over {MAX_PARTS:,} recordings end to end. Split it into parts.")
 
 
 def check_picture(width: int, height: int) -> None:

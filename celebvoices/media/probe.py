@@ -161,7 +161,7 @@ def probe(path: Path, span: range | None = None) -> Media:
     if media.container == "wav" and (held := wave.outgrown_seconds(media.read, size_bytes)):
         media = replace(media, seconds=held, options=options | {"ignore_length": 1})
     if media.may_jump and (media.seconds or 0) > limits.MAX_SECONDS:
-        media = replace(media, seconds=_measure(media))
+        media = replace(media, seconds=measure(media, media.tracks[0].streams[0]))
     limits.check_length(media.seconds or 0)
     return media
 
@@ -186,11 +186,10 @@ def _why_unreadable(head: bytes, log: str) -> str:
     return "The file is not audio or video in a known format. Use a recording such as MP4, MKV, TS or MP3."
 
 
-def _measure(media: Media) -> float:
-    """The length with jumps closed, from packets alone; stops once it is past the limit."""
+def measure(media: Media, stream: str) -> float:
+    """A stream's length with jumps closed, from packets alone; stops once it is past the limit."""
     times = [0.0]
-    sound = media.open()[media.tracks[0].streams[0]]
-    packets = sound.output("-", f="null", c="copy", t=limits.MAX_SECONDS + 60)
+    packets = media.open()[stream].output("-", f="null", c="copy", t=limits.MAX_SECONDS + 60)
     run(packets, failure="The file cannot be read", progress=times.append)
     return times[-1]
 

@@ -1,13 +1,18 @@
 """Follows a programme through a transport stream's tables (ISO 13818-1, 2.4.4).
 
 ffmpeg keeps the decoders that it opened first, so it goes deaf when a programme's streams are replaced.
+It also times AAC frames by the first sample rate that it met.
 """
 
 import zlib
 from collections.abc import Iterable, Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
+from celebvoices.arrays import Integers
+
+type Bytes = NDArray[np.uint8]
 type Stream = tuple[int, int, frozenset[int]]  # PID, stream type, and the descriptors that name a codec
 
 _SYNC = 0x47
@@ -29,60 +34,95 @@ _SOUND_AND_PICTURE = {
     0x87,
     0xEA,
 }
-_PRIVATE = 0x06
+_PRIVATE, _ADTS = 0x06, 0x0F
 _CODEC_DESCRIPTORS = {0x05, 0x6A, 0x7A, 0x7B, 0x7C}
 _MIRRORED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 def stream_changes(pieces: Iterable[tuple[int, bytes]], programme: int | None) -> Iterator[int]:
-    """The byte offsets at which a programme's sound or picture moves to another PID or codec, or another
-    programme takes its place. A stream that only comes or only goes is no change.
+    """The byte offsets at which a programme's sound or picture moves to another PID, codec or sample rate,
+    or another programme takes its place. A stream that only comes or only goes is no change.
     """
-    followed = {programme}
-    listed: dict[int, int] = {}  # the PID of each programme's table
-    known: dict[int, set[Stream]] = {}
-    for at, pid, section in _changed_sections(pieces):
+    follower, done = _Follower(programme), -1
+    for offset, piece in pieces:
+        data = np.frombuffer(piece + bytes(1024), np.uint8)
+        packets, payloads = _opening_packets(data)
+        tables, rates = _table_starts(data, packets, payloads), _sample_rates(data, packets, payloads)
+        for at in sorted(at for at in tables | rates if offset + at > done):
+            pid, done = _field(piece, at + 1, 13), offset + at
+            if at in rates:
+                cut = follower.take_rate(done, pid, rates[at])
+            else:
+                cut = done if follower.take_table(pid, _section(piece, at, tables[at])) else None
+            if cut is not None:
+                follower.forget_rates()
+                yield cut
+
+
+class _Follower:
+    def __init__(self, programme: int | None) -> None:
+        self._followed = {programme}
+        self._listed: dict[int, int] = {}  # the PID of each programme's table
+        self._streams: dict[int, set[Stream]] = {}
+        self._tables: dict[int, bytes] = {}
+        self._rates: dict[int, int] = {}
+        self._readings: dict[int, tuple[int, int]] = {}  # each PID's latest rate, and its offset
+
+    def take_table(self, pid: int, section: bytes) -> bool:
+        """Whether this table announces a change."""
+        if section == self._tables.get(pid) or not _is_usable(section):
+            return False
         number, body = int.from_bytes(section[3:5]), section[8:-4]
         if section[0] == _PAT and pid == 0:
-            before, listed = (
-                listed,
-                {_field(body, n, 16): _field(body, n + 2, 13) for n in range(0, len(body), 4)},
-            )
-            if known and followed & before.keys() and not followed & listed.keys():
-                followed, known = {*listed} - {0}, {}
-                yield at
-        elif section[0] == _PMT and number in followed and listed.get(number, pid) == pid:
-            streams, earlier = set(_streams(body)), known.get(number, set())
-            replaced = bool(streams - earlier and earlier - streams)
-            known[number] = streams if replaced else earlier | streams
-            if replaced:
-                yield at
+            self._tables = {pid: section}
+            return self._take_listing(body)
+        self._tables[pid] = section
+        if section[0] != _PMT or number not in self._followed or self._listed.get(number, pid) != pid:
+            return False
+        streams, earlier = set(_streams(body)), self._streams.get(number, set())
+        replaced = bool(streams - earlier and earlier - streams)
+        self._streams[number] = streams if replaced else earlier | streams
+        return replaced
+
+    def take_rate(self, at: int, pid: int, rate: int) -> int | None:
+        """Where a new sample rate began, once a second frame bears it out."""
+        if not any((pid, _ADTS, frozenset()) in streams for streams in self._streams.values()):
+            return None
+        before, self._readings[pid] = self._readings.get(pid), (rate, at)
+        is_new = before and before[0] == rate and self._rates.setdefault(pid, rate) != rate
+        return before[1] if before and is_new else None
+
+    def forget_rates(self) -> None:
+        self._rates, self._readings = {}, {}
+
+    def _take_listing(self, body: bytes) -> bool:
+        was_listed = self._streams and self._followed & self._listed.keys()
+        self._listed = {_field(body, n, 16): _field(body, n + 2, 13) for n in range(0, len(body), 4)}
+        if not was_listed or self._followed & self._listed.keys():
+            return False
+        self._followed, self._streams = {*self._listed}, {}
+        return True
 
 
-def _changed_sections(pieces: Iterable[tuple[int, bytes]]) -> Iterator[tuple[int, int, bytes]]:
-    """Offset, PID and bytes of each intact table that is in force and does not repeat the last."""
-    latest: dict[int, bytes] = {}
-    done = -1
-    for offset, piece in pieces:
-        for at, start in _table_packets(piece):
-            pid, section = _field(piece, at + 1, 13), _section(piece, at, start)
-            if offset + at <= done or section == latest.get(pid) or not _is_usable(section):
-                continue
-            if pid == 0:
-                latest.clear()
-            latest[pid], done = section, offset + at
-            yield done, pid, section
-
-
-def _table_packets(piece: bytes) -> Iterator[tuple[int, int]]:
-    """Where packets seem to open a PAT or PMT, and where the table starts. Lost sync does not matter."""
-    data = np.frombuffer(piece + bytes(1024), np.uint8)
+def _opening_packets(data: Bytes) -> tuple[Integers, Integers]:
+    """Where packets seem to open a table or a PES, and where their payloads start. Needs no sync."""
     at = np.flatnonzero(data == _SYNC)
     at = at[data[at + 1] & 0xC0 == 0x40]
-    pointer = at + 4 + np.where(data[at + 3] & 0x20, data[at + 4].astype(int) + 1, 0)
-    start = pointer + 1 + data[pointer]
+    return at, at + 4 + np.where(data[at + 3] & 0x20, data[at + 4].astype(int) + 1, 0)
+
+
+def _table_starts(data: Bytes, packets: Integers, payloads: Integers) -> dict[int, int]:
+    start = payloads + 1 + data[payloads]
     opens = np.isin(data[start], (_PAT, _PMT)) & (data[start + 1] & 0xFC == 0xB0)
-    return zip(at[opens].tolist(), start[opens].tolist(), strict=True)
+    return dict(zip(packets[opens].tolist(), start[opens].tolist(), strict=True))
+
+
+def _sample_rates(data: Bytes, packets: Integers, payloads: Integers) -> dict[int, int]:
+    """The code of the sample rate, for each packet whose PES opens with an ADTS frame."""
+    frame = payloads + 9 + data[payloads + 8]
+    opens = (data[payloads[:, None] + np.arange(3)] == (0, 0, 1)).all(axis=1)
+    opens &= (data[frame] == 0xFF) & (data[frame + 1] & 0xF6 == 0xF0) & (frame + 3 <= packets + _PACKET_BYTES)
+    return dict(zip(packets[opens].tolist(), (data[frame[opens] + 2] & 0x3C).tolist(), strict=True))
 
 
 def _section(piece: bytes, at: int, start: int) -> bytes:

@@ -2,6 +2,7 @@
 
 import shutil
 import statistics
+import subprocess
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -58,7 +59,7 @@ def master(shared, tmp_path_factory):
     return make_master(source, SECONDS, tmp_path_factory.mktemp("master") / "master.mov")
 
 
-def analyse(server, path):
+def analyse(server, path, since=WHOLE_FROM):
     """The show, and its named segments."""
     with path.open("rb") as file:
         url = f"/api/v1/shows/{server.api.post('/api/v1/shows', files={'file': file}).json()['id']}"
@@ -66,15 +67,15 @@ def analyse(server, path):
     show = server.api.get(url).json()
     assert (show["status"], show["notes"]) == ("ready", [])
     segments = server.api.get("/api/v1/segments", params={"show_id": show["id"]}).json()["items"]
-    return show, [segment for segment in segments if segment["end"] > WHOLE_FROM]
+    return show, [segment for segment in segments if segment["end"] > since]
 
 
-def named_time(segments):
+def named_time(segments, since=WHOLE_FROM):
     """Who is named in each hundredth of a second."""
     return {
         (segment["speaker_id"], tick)
         for segment in segments
-        for tick in range(round(max(segment["start"], WHOLE_FROM) * 100), round(segment["end"] * 100))
+        for tick in range(round(max(segment["start"], since) * 100), round(segment["end"] * 100))
     }
 
 
@@ -124,3 +125,13 @@ def test_a_form_gives_the_same_segments_and_plays(form, server, page, master, ex
     assert {speaker for speaker, _ in ours} <= {speaker for speaker, _ in truth}
     assert {speaker for speaker, _ in ours} >= {speaker for speaker, _ in theirs}
     assert agreement > 0.95
+
+
+def test_the_shared_awkward_recordings_give_the_clean_files_names(server, shared, tmp_path):
+    subprocess.run([shared / "awkward-recordings", tmp_path], check=True)
+    found = {path.name: named_time(analyse(server, path, 0)[1], 0) for path in sorted(tmp_path.iterdir())}
+    clean = found.pop("clean.mp4")
+    agreement = {name: round(len(own & clean) / len(own | clean), 3) for name, own in found.items()}
+    print(agreement)
+    assert len(agreement) == 9
+    assert min(agreement.values()) >= 0.9, agreement

@@ -7,6 +7,7 @@ import pytest
 from sqlalchemy import func, select, update
 
 from app.database import now, transaction
+from app.playback.service import copy_path
 from app.settings import get_settings
 from app.shows.jobs import apply_retention
 from app.shows.models import Analysis, Show
@@ -150,6 +151,19 @@ def test_retention_removes_media_and_keeps_segments(desk, configure, run_jobs):
     assert "retention" in desk.refusal("POST", f"/shows/{show}/analysis", 410)
     assert desk.upload() == show
     assert desk.get(f"/shows/{show}")["media_url"]
+
+
+def test_a_show_heard_further_than_before_gets_a_new_playback_copy(desk, session):
+    show = session.get(Show, desk.upload())
+    desk.work()
+    session.refresh(show)
+    (copy := copy_path(show)).parent.mkdir(parents=True, exist_ok=True)
+    copy.write_text("its first half")
+    show.analysis.duration_ms //= 2
+    session.commit()
+    desk.call("POST", f"/shows/{show.id}/analysis", 202)
+    desk.work()
+    assert not copy.exists() or copy.stat().st_size > 1000
 
 
 def test_another_track_can_be_chosen(desk, tmp_path):

@@ -85,6 +85,39 @@ def test_a_truncated_recording_is_read_as_far_as_it_goes(name, options, master, 
     assert "truncated" in audio.notes[0]
 
 
+@pytest.mark.parametrize("name", ["show.mkv", "show.flv", "show.ts"])
+def test_a_stretch_that_cannot_be_parsed_is_noted(name, master, tmp_path):
+    ffmpeg("-t 8 -i", master, "-vn -c:a mp3 -ab 320k", path := tmp_path / name)
+    with path.open("r+b") as file:
+        file.seek(100_000)
+        file.write(bytes(100_000))
+    samples(audio := Audio(path))
+    assert "damaged" in audio.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "second", "note"),
+    [
+        ("opt-out.ts", "", "-an -mpegts_start_pid 0x200", "is left out"),
+        ("codec-change.mpg", "-f vob", "-f vob -c:a ac3", "ends before the picture"),
+        ("stale-header.aiff", "-vn", "-f s16be", "more than its header states"),
+    ],
+)
+def test_what_cannot_be_followed_is_noted(name, first, second, note, master, tmp_path):
+    ffmpeg("-t 3 -i", master, first, path := tmp_path / name)
+    ffmpeg("-ss 3 -i", master, second, rest := tmp_path / f"rest-{name}")
+    path.write_bytes(path.read_bytes() + rest.read_bytes())
+    samples(audio := Audio(path))
+    assert audio.seconds == pytest.approx(3, abs=0.1)
+    assert note in audio.notes[0]
+
+
+def test_a_translation_is_not_mixed_in_as_a_microphone(master, tmp_path):
+    tracks = "-filter_complex [0:a]areverse[other] -map 0:a -map [other] -c:a pcm_s16le -disposition 0"
+    ffmpeg("-i", master, tracks, path := tmp_path / "two.mkv")
+    assert Audio(path).track.label == "Track 1 (mono)"
+
+
 def test_an_mp4_cut_before_its_index_says_so(master, tmp_path):
     (tmp_path / "cut.mov").write_bytes(master.read_bytes()[:500_000])
     with pytest.raises(MediaError, match="cut off before its index"):
