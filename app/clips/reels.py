@@ -44,7 +44,8 @@ def _is_repeat(segments: Records, played: Records) -> Mask:
     starts, ends = segments["start_ms"][:, None], segments["end_ms"][:, None]
     shared_ms = (np.minimum(ends, played["end_ms"]) - np.maximum(starts, played["start_ms"])).clip(0)
     mostly = 2 * shared_ms.sum(axis=1) >= segments["end_ms"] - segments["start_ms"]
-    return np.logical_or(mostly, shared_ms[:, played["confirmed"]].any(axis=1))
+    repeats: Mask = mostly | shared_ms[:, played["confirmed"]].any(axis=1)
+    return repeats
 
 
 def request(session: Session, speaker_id: int, wanted: ReelIn, zone: ZoneInfo) -> Reel:
