@@ -8,6 +8,7 @@ lazy from filelock import FileLock
 from app.database import get_database
 from app.discovery import resource_folder
 from app.errors import Conflict
+from app.requirements import require_sqlite
 from app.settings import get_settings
 
 MIGRATIONS = resource_folder("migrations")
@@ -33,6 +34,8 @@ def _revision(database: Engine) -> int:
 def migrate(database: Engine | None = None) -> None:
     """Safe to call from several processes at once: the first migrates, the others find it done."""
     database = database or get_database()
+    if database.dialect.name == "sqlite":
+        require_sqlite()
     with FileLock(get_settings().folder("tmp") / "migrate.lock"):
         revision = _revision(database)
         if revision > latest_revision():

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from celebvoices.arrays import Floats
-from celebvoices.errors import CelebvoicesError
+from celebvoices.errors import CelebvoicesError, NetworkMissing
 from celebvoices.files import replacing
 from celebvoices.options import EngineOptions
 
@@ -29,7 +29,12 @@ type Graph = Any
 
 def read_graph(path: Path, shape: tuple[int, ...]) -> Graph:
     """A network fixed to one input shape, with all that follows from its constants worked out."""
-    graph = ov.Core().read_model(path)
+    try:
+        graph = ov.Core().read_model(path)
+    except RuntimeError as error:
+        raise NetworkMissing(
+            f"{path} is damaged, or is not a network. Remove it, and run `celebvoices models fetch`."
+        ) from error
     graph.reshape(list(shape))
     passes = ov.passes.Manager()
     passes.register_pass(ov.passes.ConstantFolding())

@@ -2,17 +2,25 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-lazy from huggingface_hub import hf_hub_download, try_to_load_from_cache
+lazy from huggingface_hub import (
+    constants,
+    get_hf_file_metadata,
+    get_session,
+    hf_hub_download,
+    hf_hub_url,
+    try_to_load_from_cache,
+)
+lazy from huggingface_hub.errors import HfHubHTTPError
 
 from celebvoices.errors import NetworkMissing
 from celebvoices.options import EngineChoice, EngineName
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # the hub's client reads it as it loads, so its import is lazy
-
-HUB_TIMEOUT_SECONDS = 10
+os.environ.setdefault("HF_HUB_DISABLE_XET", "1")  # its hosts and timeouts are beyond `_reach_hub`
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,8 @@ class Network:
     hub_path: str
     sha256: str
     licence: str
+    checks_itself: bool = False
+    """It is tried on a known signal as it loads, so any export of its weights will do."""
 
 
 SEGMENTATION = Network(
@@ -44,6 +54,7 @@ VOICE = Network(
     hub_path="3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx",
     sha256="aa3cfc16963a10586a9393f5035d6d6b57e98d358b347f80c2a30bf4f00ceba2",
     licence="Apache-2.0",
+    checks_itself=True,
 )
 
 
@@ -52,6 +63,11 @@ def find(network: Network, folder: Path | None) -> Path | None:
     names = (network.file_name, network.hub_path, Path(network.hub_path).name)
     for path in (folder / name for name in names) if folder else ():
         if path.is_file():
+            if not network.checks_itself and digest(path) != network.sha256:
+                raise NetworkMissing(
+                    f"{path} is damaged, or is not the {network.name} network: it fails the SHA-256 check. "
+                    "Remove it, and run `celebvoices models fetch`."
+                )
             return path
 
     cached = try_to_load_from_cache(network.repository, network.hub_path, revision=network.revision)
@@ -64,14 +80,8 @@ def fetch(network: Network, folder: Path | None) -> Path:
         return found
 
     try:
-        path = Path(
-            hf_hub_download(
-                network.repository,
-                network.hub_path,
-                revision=network.revision,
-                etag_timeout=HUB_TIMEOUT_SECONDS,
-            )
-        )
+        _reach_hub(network)
+        path = Path(hf_hub_download(network.repository, network.hub_path, revision=network.revision))
     except Exception as error:  # the client raises its own errors, its HTTP library's and the system's
         raise _missing(network, folder, f"the hub did not deliver it ({type(error).__name__})") from error
     if digest(path) != network.sha256:
@@ -79,6 +89,15 @@ def fetch(network: Network, folder: Path | None) -> Path:
         path.unlink(missing_ok=True)
         raise _missing(network, folder, "its download failed the SHA-256 check")
     return path
+
+
+def _reach_hub(network: Network) -> None:
+    """Raises if the hub or its file server is silent, where the client would keep trying for minutes."""
+    url = hf_hub_url(network.repository, network.hub_path, revision=network.revision)
+    with suppress(HfHubHTTPError):  # that is an answer, and the client knows which are worth another try
+        location = get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT).location
+        with get_session().stream("GET", location, timeout=constants.HF_HUB_DOWNLOAD_TIMEOUT):
+            pass
 
 
 def choose_engine(choice: EngineChoice, folder: Path | None) -> EngineName:

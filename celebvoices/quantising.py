@@ -1,9 +1,9 @@
 """The parts from which a network's layers are rebuilt to run in 8-bit integers."""
 
-import platform
 from typing import Any
 
 import numpy as np
+from numpy._core._multiarray_umath import __cpu_features__
 
 from celebvoices.arrays import Floats
 from celebvoices.inference import ov
@@ -14,7 +14,8 @@ WEIGHT_LEVELS = 63
 
 
 def wants_int8(options: EngineOptions) -> bool:
-    return options.precision == "auto" and options.device == "CPU" and platform.machine() == "x86_64"
+    """Only on x86 with AVX2, for which the 8-bit layers were made and checked."""
+    return options.precision == "auto" and options.device == "CPU" and __cpu_features__.get("AVX2", False)
 
 
 def rounded_input(source: Any, lowest: float, highest: float) -> Any:

@@ -12,6 +12,7 @@ lazy from app.jobs.models import QUEUES
 lazy from app.jobs.workers import require_local_worker, worker_processes
 lazy from app.migrate import migrate
 lazy from app.operations import startup
+lazy from app.requirements import ffmpeg_problem, system_problem
 lazy from app.settings import Settings, get_settings
 lazy from app.supervisor import Child, Supervisor
 
@@ -33,6 +34,11 @@ def choose_archive(demo: bool) -> None:
         override(demo=True, data=data, database_url="", broker_url="", watch_folder="", retention_days="")
 
 
+def _warn(problem: str | None) -> None:
+    if problem:
+        typer.echo(f"Warning: {problem}", err=True)
+
+
 def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
@@ -49,6 +55,7 @@ def serve(
     worker: Annotated[bool, typer.Option(help="Whether to start a worker too.")] = True,
 ) -> None:
     """Serve the pages and the API, with a worker. The data is in CELEBVOICES_DATA."""
+    _warn(system_problem())
     choose_archive(demo)
     settings = override(host=host, port=port)
     with _listen(settings.host, settings.port) as listener, Supervisor() as supervisor:
@@ -60,6 +67,7 @@ def serve(
             # One after another, so that the first page comes soonest.
             supervisor.start(web, delay_seconds=5 * number)
 
+        _warn(ffmpeg_problem())
         startup.announce_service()
         if demo:
             load_demo()
@@ -85,6 +93,8 @@ def work(
     if check:
         require_local_worker()
         return
+    _warn(system_problem())
+    _warn(ffmpeg_problem())
     with Supervisor() as supervisor:
         migrate()
         for child in worker_processes(queues):

@@ -1,6 +1,7 @@
 """Checks an installation. Each check gives findings, and mends or deletes nothing."""
 
 import os
+import platform
 import shutil
 import subprocess
 import tempfile
@@ -13,6 +14,7 @@ from sqlalchemy import select
 from sqlalchemy.exc import SQLAlchemyError
 lazy from kombu.exceptions import OperationalError
 
+from app.alerts.models import Destination
 from app.database import get_database, transaction
 from app.disk import require_space
 from app.jobs.broker import broker_url, celery_app
@@ -22,11 +24,13 @@ from app.matching.models import GalleryChange
 from app.matching.state import get_archive
 from app.migrate import migrate
 from app.operations.backup import MEDIA, RECORDS, files_in
+from app.requirements import ffmpeg_problem, system_problem
 from app.settings import get_settings
 from app.shows.models import Analysis, Show
 from app.speakers.models import Sample, Speaker
 from celebvoices.errors import CelebvoicesError, NetworkMissing
-lazy from celebvoices.networks import SEGMENTATION, VOICE, fetch
+lazy from celebvoices.networks import SEGMENTATION, VOICE, fetch, find
+lazy from celebvoices.neural.voiceprint import Voiceprinter
 
 Verdict = Literal["ok", "warning", "FAILED"]
 type Findings = Iterator[tuple[Verdict, str]]
@@ -39,18 +43,19 @@ def _listed(names: Collection[str], most: int = 20) -> str:
     return "".join(f"\n    {line}" for line in lines)
 
 
+def check_system() -> Findings:
+    problem = system_problem()
+    yield ("warning", problem) if problem else ("ok", f"{platform.system()} on {platform.machine()}")
+
+
 def check_ffmpeg() -> Findings:
-    if missing := [program for program in ("ffmpeg", "ffprobe") if not shutil.which(program)]:
-        yield "FAILED", f"{' and '.join(missing)} not found on PATH. Install your system's ffmpeg package."
-        return
-    answer = subprocess.run(["ffmpeg", "-encoders"], capture_output=True, text=True, timeout=60, check=False)
-    if lacking := [name for name in ("libx264", "aac") if name not in answer.stdout.split()]:
-        yield (
-            "FAILED",
-            f"It cannot encode {' or '.join(lacking)}, which playback needs. Install a full build.",
-        )
+    if problem := ffmpeg_problem():
+        yield "FAILED", problem
     else:
-        yield "ok", answer.stderr.partition(" Copyright")[0]
+        answer = subprocess.run(
+            ["ffmpeg", "-version"], capture_output=True, text=True, timeout=60, check=False
+        )
+        yield "ok", answer.stdout.partition(" Copyright")[0]
 
 
 def check_database() -> Findings:
@@ -88,9 +93,20 @@ def check_networks() -> Findings:
     with transaction() as session:
         engine = get_archive(session).engine or settings.engine
     try:
-        yield "ok", f"voice, at {fetch(VOICE, settings.models)}"
+        Voiceprinter(path := fetch(VOICE, settings.models), settings.engine_options)
+        yield "ok", f"voice, at {path}"
     except NetworkMissing as error:
-        yield "FAILED" if engine == "neural" else "warning", f"Only the classic engine can run. {error}"
+        # `auto` takes any file that is there for the network, and its shows then wait.
+        is_needed = engine == "neural" or (engine == "auto" and find(VOICE, settings.models))
+        yield "FAILED" if is_needed else "warning", f"Only the classic engine can run. {error}"
+
+
+def check_destinations() -> Findings:
+    with transaction() as session:
+        locked = [each.name for each in session.scalars(select(Destination)) if each.needs_secrets]
+    if locked:
+        cure = "Type their addresses again under Alerts, or put the key back"
+        yield "FAILED", f"{len(locked)} cannot be decrypted. {cure}:{_listed(locked)}"
 
 
 def check_disk() -> Findings:
@@ -141,12 +157,14 @@ def check_files() -> Findings:
 
 
 CHECKS: dict[str, Callable[[], Findings]] = {
+    "system": check_system,
     "ffmpeg": check_ffmpeg,
     "disk": check_disk,
     "database": check_database,
     "broker": check_broker,
     "workers": check_workers,
     "networks": check_networks,
+    "destinations": check_destinations,
     "watched folder": check_watched_folder,
     "files": check_files,
 }

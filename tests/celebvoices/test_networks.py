@@ -1,5 +1,6 @@
 import hashlib
 import os
+import socket
 import subprocess
 import sys
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -7,8 +8,8 @@ from threading import Thread
 
 import pytest
 
-from celebvoices import networks
-from celebvoices.errors import CelebvoicesError
+from celebvoices import networks, quantising
+from celebvoices.errors import CelebvoicesError, NetworkMissing
 from celebvoices.inference import ov
 from celebvoices.neural import voiceprint
 from celebvoices.options import EngineOptions
@@ -22,7 +23,16 @@ print(networks.choose_engine("auto", None), networks.find(networks.VOICE, None) 
 """
 
 
-def choose_with_hub(tmp_path, status, body):
+def choose(tmp_path, port):
+    hub = {"HF_ENDPOINT": f"http://127.0.0.1:{port}", "HF_HUB_CACHE": str(tmp_path)}
+    patience = {"HF_HUB_ETAG_TIMEOUT": "2", "HF_HUB_DOWNLOAD_TIMEOUT": "2"}
+    command = [sys.executable, "-c", FETCH]
+    return subprocess.run(
+        command, env=os.environ | hub | patience, capture_output=True, text=True, timeout=20
+    )
+
+
+def choose_with_hub(tmp_path, status, body, location=None):
     """What `auto` chooses, and whether the file is then at hand, with a local stand-in for the hub."""
     asked = []
 
@@ -31,6 +41,9 @@ def choose_with_hub(tmp_path, status, body):
             asked.append(self.path)
             self.send_response(status)
             self.send_header("X-Repo-Commit", networks.VOICE.revision)
+            if location:
+                self.send_header("Location", location)
+                self.send_header("X-Linked-Size", str(len(body)))
             self.send_header("ETag", '"tag"')
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
@@ -41,10 +54,7 @@ def choose_with_hub(tmp_path, status, body):
 
     with HTTPServer(("127.0.0.1", 0), Hub) as server:
         Thread(target=server.serve_forever, daemon=True).start()
-        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HUB_CACHE": str(tmp_path)}
-        done = subprocess.run(
-            [sys.executable, "-c", FETCH], env=os.environ | hub, capture_output=True, text=True
-        )
+        done = choose(tmp_path, server.server_port)
         server.shutdown()
     assert any(networks.VOICE.revision in path for path in asked), done.stderr
     return done.stdout.split()
@@ -74,5 +84,21 @@ def test_other_weights_in_the_folder_are_refused(shared, tmp_path):
 
 def test_a_damaged_network_is_named(tmp_path):
     (tmp_path / "broken.onnx").write_bytes(WEIGHTS)
-    with pytest.raises(CelebvoicesError, match=r"broken\.onnx"):
+    with pytest.raises(NetworkMissing, match=r"broken\.onnx"):
         voiceprint.Voiceprinter(tmp_path / "broken.onnx", EngineOptions(cache=tmp_path))
+
+
+def test_a_silent_hub_or_file_server_is_soon_given_up(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        port = silent.getsockname()[1]
+        assert choose(tmp_path, port).stdout.split() == ["classic", "False"]
+        assert choose_with_hub(tmp_path, 302, WEIGHTS, f"http://localhost:{port}/file") == [
+            "classic",
+            "False",
+        ]
+
+
+@pytest.mark.parametrize("has_avx2", [True, False])
+def test_eight_bits_need_avx2(monkeypatch, has_avx2):
+    monkeypatch.setattr(quantising, "__cpu_features__", {"AVX2": has_avx2})
+    assert quantising.wants_int8(EngineOptions()) is has_avx2

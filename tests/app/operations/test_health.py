@@ -1,13 +1,17 @@
 import os
+import sqlite3
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import event
+from typer.testing import CliRunner
 
+from app.cli.serve import commands
 from app.database import get_database
 from app.migrate import migrate
 from app.operations import doctor
 from app.settings import get_settings
+from celebvoices.networks import SEGMENTATION, VOICE, fetch
 from tests.main_job import SHOW, upload
 from tests.processes import free_port
 
@@ -39,6 +43,37 @@ def test_doctor_notices_a_dead_broker_no_ffmpeg_and_a_full_disk(configure, monke
         ((verdict, text),) = findings(monkeypatch, name)
         assert verdict == "FAILED"
         assert "secret" not in text
+
+
+def test_damaged_weights_fail_doctor_and_keep_shows_waiting(desk, configure, monkeypatch, tmp_path):
+    weights = bytearray(fetch(SEGMENTATION, None).read_bytes())
+    weights[1_000_000:2_000_000] = bytes(1_000_000)
+    (damaged := tmp_path / SEGMENTATION.file_name).write_bytes(weights)
+    configure(models=tmp_path, engine="auto")
+    (tmp_path / VOICE.file_name).write_bytes(b"half a download")
+    ((verdict, text),) = findings(monkeypatch, "networks")
+    assert (verdict, text.partition(",")[0]) == ("FAILED", f"{damaged} is damaged")
+    show_id = desk.upload()
+    assert desk.work() == []
+    assert f"{damaged} is damaged" in desk.get(f"/shows/{show_id}")["waiting_for"]
+    damaged.unlink()
+    assert [verdict for verdict, _ in findings(monkeypatch, "networks")] == ["ok", "FAILED"]
+
+
+def test_start_up_names_what_the_machine_lacks(configure, monkeypatch, tmp_path):
+    for program in ("ffmpeg", "ffprobe"):
+        (tmp_path / program).write_text("#!/bin/sh\necho aac mpeg4\n")
+        (tmp_path / program).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("platform.machine", lambda: "armv7l")
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    configure(database_url="")
+    started = CliRunner().invoke(commands, ["worker"])
+    assert "on armv7l is not supported" in started.output
+    assert "cannot encode H.264" in started.output
+    assert "3.35 or later" in str(started.exception)
+    monkeypatch.setattr("platform.system", lambda: "Windows")
+    assert "WSL" in str(CliRunner().invoke(commands, ["serve"]).exception)
 
 
 def test_metrics_count_shows_and_jobs(client):
