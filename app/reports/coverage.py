@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Executable, Select, and_, case, exists, func, or_, select, true
 from sqlalchemy.orm import Session
 
-from app.matching.outdated import improvable_shows, measure_upgrade
+from app.matching.outdated import behind_shows, measure_upgrade
 from app.matching.state import ENROLLING, matching_state
 from app.reports.clock import day_number
 from app.reports.ledger import Spell
@@ -40,7 +40,7 @@ def _lacks() -> dict[Lack, ColumnElement[bool]]:
     return {
         "failed": Show.status == "failed",
         "pending": Show.status.in_(["queued", "analysing"]),
-        "outdated": ready & Show.analysis.has(improvable_shows() | Analysis.regrouped),
+        "outdated": ready & behind_shows(),
         "partly_heard": ready & _PARTLY_HEARD,
     }
 
