@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from numpy._core._multiarray_umath import __cpu_features__
 
 from celebvoices.arrays import Floats
 from celebvoices.inference import ov
@@ -15,7 +14,13 @@ WEIGHT_LEVELS = 63
 
 def wants_int8(options: EngineOptions) -> bool:
     """Only on x86 with AVX2, for which the 8-bit layers were made and checked."""
-    return options.precision == "auto" and options.device == "CPU" and __cpu_features__.get("AVX2", False)
+    return options.precision == "auto" and options.device == "CPU" and _has_avx2()
+
+
+def _has_avx2() -> bool:
+    """AVX2 came with the third level of x86-64."""
+    extensions = np.show_config("dicts")["SIMD Extensions"]
+    return "X86_V3" in (*extensions.get("baseline", ()), *extensions.get("found", ()))
 
 
 def rounded_input(source: Any, lowest: float, highest: float) -> Any:

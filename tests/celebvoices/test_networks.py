@@ -98,7 +98,7 @@ def test_a_silent_hub_or_file_server_is_soon_given_up(tmp_path):
         ]
 
 
-@pytest.mark.parametrize("has_avx2", [True, False])
-def test_eight_bits_need_avx2(monkeypatch, has_avx2):
-    monkeypatch.setattr(quantising, "__cpu_features__", {"AVX2": has_avx2})
-    assert quantising.wants_int8(EngineOptions()) is has_avx2
+@pytest.mark.parametrize(("found", "is_int8"), [({"found": ["X86_V3"]}, True), ({}, False)])
+def test_eight_bits_need_avx2(monkeypatch, found, is_int8):
+    monkeypatch.setattr("numpy.show_config", lambda _: {"SIMD Extensions": {"baseline": ["X86_V2"], **found}})
+    assert quantising.wants_int8(EngineOptions()) is is_int8

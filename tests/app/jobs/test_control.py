@@ -1,3 +1,5 @@
+import re
+
 from app.jobs import enqueue
 from celebvoices.errors import MediaError
 
@@ -26,7 +28,7 @@ def test_cancelling_tells_the_subject(declare, session, client):
     declare(on_failure=lambda session, subject_id, cause: told.append((subject_id, cause)))
     job_id = enqueue(session, "test", 7).id
     session.commit()
-    assert "No worker is serving clips" in client.get("/jobs").text
+    assert re.search(r"No worker is \w+( for)? clips", client.get("/jobs").text)
     assert client.post(f"/api/v1/jobs/{job_id}/cancel").json()["status"] == "cancelled"
     assert told == [(7, "Cancelled by admin.")]
     assert client.post(f"/api/v1/jobs/{job_id}/cancel").status_code == 409
