@@ -78,7 +78,11 @@ async function reviewed(message, segment) {
   chooseSegment(timeline.blocks.get(segment.id)?.segment);
 }
 
-const review = (segment, verdict) => saveReview(segment.id, segment.review, verdict);
+/** An edge that was left alone is not sent, since a colleague's review beside it may have moved it. */
+function review(segment, verdict) {
+  const unmoved = EDGES.filter((edge) => verdict[edge] === segment[edge]).map((edge) => [edge, null]);
+  return saveReview(segment.id, segment.review, { ...verdict, ...Object.fromEntries(unmoved) });
+}
 
 /** Run `save(extra)`. A turn that reaches into somebody else's confirmed turn is asked about first. */
 async function saveTurn(save) {

@@ -126,7 +126,11 @@ def test_marked_times_are_saved_as_typed_or_not_at_all(page, newsroom, segment):
     toast.get_by_role("button", name="Undo").click()
     expect(toast).to_have_text("Undone.")
 
-    newsroom.call("PUT", f"{path}/review", json={"speaker_id": segment["speaker_id"]})
+    open_on_timeline(page, segment)
+    part = newsroom.call("PUT", f"{path}/review", json={"speaker_id": None, "end": middle})
+    panel.get_by_role("button", name="Confirm").click()
+    expect(toast).to_contain_text("Confirmed.")
+    assert newsroom.call("GET", path)["start"] == middle
     page.goto(f"/shows/{segment['show_id']}?t={middle}&end={middle + 1}")
     panel.get_by_role("button", name="Add as a turn").click()
     pick(page, "6930")
@@ -136,3 +140,4 @@ def test_marked_times_are_saved_as_typed_or_not_at_all(page, newsroom, segment):
     toast.get_by_role("button", name="Undo").click()
     expect(toast).to_have_text("Undone.")
     newsroom.call("DELETE", f"{path}/review")
+    newsroom.call("DELETE", f"/segments/{part['id']}/review")

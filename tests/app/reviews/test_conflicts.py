@@ -3,8 +3,12 @@
 from dataclasses import replace
 
 import pytest
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
+from alembic.script import ScriptDirectory
 
 from app.matching import one_show
+from app.migrate import alembic_config
 from app.reviews import service
 
 
@@ -35,13 +39,19 @@ def test_a_stale_answer_or_undo_is_refused_with_the_colleagues_review(desk, scen
     assert desk.call("DELETE", path, params={"seen_review_id": theirs["review"]["id"]})["speaker_id"] == bruno
 
 
-def test_a_deleted_speakers_confirmation_is_no_rejection(desk, scene):
+def test_a_deleted_speakers_confirmation_is_no_rejection(desk, scene, database):
     _, segment, bruno, _ = scene
     desk.review(segment, None)
     desk.review(segment, bruno)
     desk.call("DELETE", f"/speakers/{bruno}")
     summary = f"/segments/{segment['id']}/summary"
     assert "now deleted was confirmed by admin" in desk.client.get(summary).text
+    assert [review["is_rejection"] for review in desk.items("/reviews")] == [False, True]
+
+    # An archive from before the two were told apart.
+    with database.begin() as connection, Operations.context(MigrationContext.configure(connection)):
+        connection.exec_driver_sql("ALTER TABLE reviews DROP COLUMN is_rejection")
+        ScriptDirectory.from_config(alembic_config(database)).get_revision("0012").module.upgrade()
     assert [review["is_rejection"] for review in desk.items("/reviews")] == [False, True]
     desk.call("DELETE", f"/segments/{segment['id']}/review")
     assert "A name was rejected by admin" in desk.client.get(summary).text
