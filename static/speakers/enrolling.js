@@ -7,9 +7,17 @@ import { pickSpeaker } from "./picker.js";
 
 const POLL_MS = 1000;
 
+/** A toast beside those that are there: one of them may offer to undo a review. */
+function tell(...message) {
+  const others = [...document.querySelector(".toasts").children];
+  const element = toast(...message);
+  element.before(...others);
+  return element;
+}
+
 /** Say that a sample waits, and then whether it could be used. */
 export async function followSample(sample, name) {
-  const waiting = toast(`The sample of ${name} is waiting to be heard.`, "info", 60);
+  const waiting = tell(`The sample of ${name} is waiting to be heard.`, "info", 60);
   while (sample?.status === "queued") {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     sample = await api(`GET /samples/${sample.id}`).catch(() => null);
@@ -17,8 +25,8 @@ export async function followSample(sample, name) {
   waiting.remove();
   if (!sample) return;
   const link = Object.assign(document.createElement("a"), { className: "link nowrap", href: `/speakers/${sample.speaker_id}`, textContent: "Open their page" });
-  if (sample.status === "failed") toast(`The sample of ${name} could not be used. ${sample.error}`, "error", 60).append(link);
-  else toast(`${name} is enrolled with this sample, and is being looked for in every show.`, "info", 15).append(link);
+  if (sample.status === "failed") tell(`The sample of ${name} could not be used. ${sample.error}`, "error", 60).append(link);
+  else tell(`${name} is enrolled with this sample, and is being looked for in every show.`, "info", 15).append(link);
   await refresh();
 }
 
@@ -41,6 +49,6 @@ export async function enrolIfNew(choice, segment) {
   try {
     followSample(await api(`POST /segments/${segment.id}/sample`), choice.name);
   } catch ({ message }) {
-    toast(`${choice.name} has no sample yet, and so is not looked for. ${message}`, "error", 60);
+    tell(`${choice.name} has no sample yet, and so is not looked for. ${message}`, "error", 60);
   }
 }
