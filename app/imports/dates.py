@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from typing import Literal, cast
+from typing import Literal
 
 from dateutil import parser
 
@@ -90,7 +90,7 @@ def read_moment(text: str, order: DateOrder | None = None, hyphen: Hyphen | None
         raise ValueError("is not a date and time") from None
     if first != second:
         raise ValueError("lacks its day, month or year")
-    return cast(datetime, first)
+    return first
 
 
 def _zone(name: str | None, offset_seconds: int | None) -> tzinfo | None:
