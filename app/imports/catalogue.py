@@ -6,7 +6,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from app.errors import Invalid
-from app.imports.dates import DateOrder, evident_hyphen, evident_order, read_moment
+from app.imports.dates import DateOrder, common_hyphen, evident_order, read_moment
 from app.imports.listing import Listing
 from app.imports.tables import Row, read_table
 from app.shows.ranges import Hyphen
@@ -41,7 +41,7 @@ def read_catalogue(path: Path, order: DateOrder | None = None) -> Catalogue:
     orders = {order, *(evident_order(row.get("date") or row.get("time", "")) for row in table.rows.values())}
     if len(orders := orders - {None}) > 1:
         raise Invalid(f"{path.name}: its dates do not have the day and month in one order. Write 2011-04-25.")
-    hyphens = {evident_hyphen(_time(row) or row.get("date", "")) for row in table.rows.values()} - {None}
+    hyphens = common_hyphen([_time(row) or row.get("date", "") for row in table.rows.values()])
     if not hyphens and any(row.get("date") and row.get("time") for row in table.rows.values()):
         hyphens = {"range"}  # as in a schedule
     order, hyphen = next(iter(orders), None), hyphens.pop() if len(hyphens) == 1 else None
@@ -53,8 +53,10 @@ def read_catalogue(path: Path, order: DateOrder | None = None) -> Catalogue:
 
 
 def _time(row: Row) -> str:
-    """2000, 20.00-21.00 and 8.30 pm, with colons."""
+    """2000, 20-21, 20.00-21.00 and 8.30 pm, with colons."""
     text = row.get("time", "")
+    if hours := re.fullmatch(r"(\d\d?) ?[-\u2013\u2014] ?(\d\d?)h?", text):
+        return f"{hours[1]}:00 to {hours[2]}:00"
     if re.fullmatch(r"(\d\d?\.?\d\d( ?[ap]\.?m\.?)?( ?[-\u2013\u2014] ?| to |$)){1,2}", text, re.IGNORECASE):
         return re.sub(r"(\d\d?)\.?(\d\d)(?!\d)", r"\1:\2", text)
     return text

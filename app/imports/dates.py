@@ -1,12 +1,13 @@
 """Air times as people write them. What could mean two things raises `ValueError`, and is never guessed."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from typing import Literal
 
 from dateutil import parser
 
-from app.shows.ranges import Hyphen, evident_meaning
+from app.shows.ranges import Hyphen, evident_meaning, without_false_offset
 
 DateOrder = Literal["dmy", "mdy"]
 
@@ -14,8 +15,14 @@ _DAY_AND_MONTH = re.compile(r"(?<![\d/.:-])(\d{1,2})[-/._ ]+(\d{1,2})[-/._ ]+(?:
 _CLOCK = r"\d\d?(?:[:h]\d\d(?::\d\d)?|h)"
 _RANGE = re.compile(
     r"(?<![\d:+/.-])(?<!\dh)(?P<start>(?P<hour>\d\d?)(?:[:h](?P<minute>\d\d)(?P<seconds>:\d\d(?:\.\d+)?)?|h|(?=.*m\.?$)))"
-    r"(?P<half> ?[ap]\.?m\.?)?(?P<dash> ?[-\u2013\u2014] ?| to )"
+    r"(?P<half> ?[ap]\.?m\.?)?(?P<dash> ?[-\u2013\u2014] ?| to |(?<=:\d\d)/)"
     rf"(?P<end>{_CLOCK}|\d\d?(?= ?[ap]))(?: ?(?P<end_half>[ap])\.?m\.?)?(?![\d:])",
+    re.IGNORECASE,
+)
+_RANGE_WITHOUT_COLONS = re.compile(r"(?<=\d )(\d\d)\.?(\d\d ?[-\u2013\u2014] ?\d\d)\.?(\d\d)$")
+_MONTH = "|".join(names[0] for names in parser.parserinfo.MONTHS)
+_RANGE_OF_DAYS = re.compile(
+    rf"^(?=.*(?:{_MONTH}))((?:[a-z]+\.?,? )*\d\d?) ?[-\u2013\u2014] ?\d\d?(?=,? (?:{_MONTH}|\d{{4}}))",
     re.IGNORECASE,
 )
 _SPREADSHEET_DAY_ZERO = datetime.fromisoformat("1899-12-30")
@@ -30,21 +37,37 @@ def evident_order(text: str) -> DateOrder | None:
     return "dmy" if int(match[1]) > 12 else "mdy"
 
 
-def evident_hyphen(text: str) -> Hyphen | None:
-    """What a time such as 20:00-21:00 or 20:00-05:00 gives away."""
-    if not (found := _RANGE.search(text)):
-        return None
+def common_hyphen(times: Sequence[str]) -> set[Hyphen]:
+    """What the plainest of these times, such as 20:00-21:00 or 20:00-05:00, give away about the rest."""
+    readings = [_readings(found) for text in times if (found := _find_range(text))]
+    return {sure for sure, _ in readings if sure} or {likely for _, likely in readings if likely}
+
+
+def _find_range(text: str) -> re.Match[str] | None:
+    return _RANGE.search(_RANGE_WITHOUT_COLONS.sub(r"\1:\2:\3", text))
+
+
+def _readings(found: re.Match[str]) -> tuple[Hyphen | None, Hyphen | None]:
+    """What the hyphen means by its spelling or its numbers, and what it is likely to mean."""
     end = re.fullmatch(r"(\d\d):(\d\d)", found["end"])
     if not (end and found["minute"] and found["dash"] in ("-", " -")) or found["half"] or found["end_half"]:
-        return "range"
+        return "range", None
+    if found["seconds"] and end[0] == "00:00":
+        return "offset", None  # RFC 3339 writes UTC so
     meaning = evident_meaning(int(found["hour"]) * 60 + int(found["minute"]), int(end[1]) * 60 + int(end[2]))
-    is_iso = found["seconds"] or found["dash"] == " -" or text[: found.start()].endswith("T")
-    return meaning or ("offset" if is_iso else None)
+    if meaning == "range":
+        return "range", None
+    is_iso = found["seconds"] or found["dash"] == " -" or found.string[: found.start()].endswith("T")
+    return "offset" if is_iso else None, meaning
 
 
 def _without_end(text: str, hyphen: Hyphen | None) -> str:
     """A range means its start."""
-    if not (found := _RANGE.search(text)) or (meaning := evident_hyphen(text) or hyphen) == "offset":
+    text = _RANGE_OF_DAYS.sub(r"\1", text)
+    if not (found := _find_range(text)):
+        return text
+    text, (sure, likely) = found.string, _readings(found)
+    if (meaning := sure or hyphen or likely) == "offset":
         return text
     if meaning is None:
         raise ValueError("could end in a range or in an offset from UTC")
@@ -90,7 +113,10 @@ def read_moment(text: str, order: DateOrder | None = None, hyphen: Hyphen | None
         raise ValueError("is not a date and time") from None
     if first != second:
         raise ValueError("lacks its day, month or year")
-    return first
+    latest_today = datetime.now(UTC).date() + timedelta(days=1)  # of any zone
+    if first.date() > latest_today and str(first.year) not in text:
+        first = first.replace(year=first.year - 100)  # its two digits were this year's
+    return without_false_offset(first)
 
 
 def _zone(name: str | None, offset_seconds: int | None) -> tzinfo | None:
@@ -100,4 +126,6 @@ def _zone(name: str | None, offset_seconds: int | None) -> tzinfo | None:
         )
     if offset_seconds is None:
         return None
+    if abs(offset_seconds) >= 86400:
+        raise ValueError("has an offset that no zone has")
     return timezone(timedelta(seconds=offset_seconds)) if offset_seconds else UTC

@@ -17,21 +17,29 @@ _DATE = re.compile(
     rf"(?<!\d)(?:{_YEAR}([-_. ])\d\d?\1\d\d?|{_YEAR}[01]\d[0-3]\d|(?<![^\W_])\d\d?([-_. ])\d\d?\2{_YEAR})"
     r"(?=\D|$|\d{4}(?:\d\d)?(?!\d))"
 )
+_AM_PM = r"[\s_]?[ap]\.?m"
 _HALF = r"(?:[\s_]?(?P<half>[ap])\.?m\.?)"
-_OFFSET = r"(?P<offset>Z|\+\d\d:?\d\d)"
-_END = r"(?P<end>-(?P<end_hour>[0-2]?\d)[:.h]?(?P<end_minute>[0-5]\d)(?:[\s_]?(?P<end_half>[ap])m)?)"
-_REST = rf"{_HALF}?(?:{_OFFSET}|{_END})?(?![^\W_])"
+_END = (
+    r"(?P<dash>[\s_]?[-\u2013\u2014][\s_]?|\sto\s)(?P<end_hour>[0-2]?\d)"
+    rf"(?:[:._h]?(?P<end_minute>[0-5]\d)(?P<end_second>[:.]?[0-5]\d)?|(?={_AM_PM}))"
+    r"(?:[\s_]?(?P<end_half>[ap])\.?m\.?)?"
+)
+_ZONE = r"(?P<zone>Z|[\s_-]?(?:UTC|GMT)(?:[+-]\d\d?(?:[:_]?\d\d)?)?|[\s_]?[+\u2212]\d\d(?:[:_]?\d\d)?)"
+_REST = rf"(?:(?<=:\d\d:\d\d)\.\d+)?{_HALF}?(?:{_END})?{_ZONE}?(?![^\W_])"
 # Straight after the date, or else anywhere in a form that only a time has.
 _TIMES = [
     re.compile(pattern + _REST, re.IGNORECASE)
     for pattern in (
-        r"^(?:[-_ T.]| at )*(?P<hour>[01]\d|2[0-3]|\d(?=[\d.:_-]{2,6}[\s_]?[ap]m))(?P<mark>[-_.:h]?)"
+        rf"^(?:[-_ T.]| at )*(?P<hour>[01]\d|2[0-3]|\d(?=[\d.:_-]{{2,6}}{_AM_PM}))(?P<mark>[-_.:h]?)"
         r"(?P<minute>[0-5]\d)(?:(?:(?P=mark)|m)(?P<second>[0-5]\d)s?)?",
-        r"(?<![^\W_])(?P<hour>[01]?\d|2[0-3])(?:[h:]|\.(?=\d\d[\s_]?[ap]m))(?P<minute>[0-5]\d)"
+        rf"(?<![^\W_])(?P<hour>[01]?\d|2[0-3])(?:[h:]|\.(?=\d\d{_AM_PM}))(?P<minute>[0-5]\d)"
         r"(?::(?P<second>[0-5]\d))?",
-        r"(?<![^\W_])(?<!\d\.)(?P<hour>1[0-2]|0?[1-9])(?P<minute>)(?P<second>)(?=[\s_]?[ap]m)",
+        rf"^[\s_]+(?P<hour>1[0-2]|[1-9])(?P<minute>)(?P<second>)(?=[-\u2013]\d\d?{_AM_PM})",
+        rf"(?<![^\W_])(?<!\d\.)(?P<hour>1[0-2]|0?[1-9])(?P<minute>)(?P<second>)(?={_AM_PM})",
     )
 ]
+# At the very end of a name, it would be the number of the part.
+_OFFSET_IN_HOURS = re.compile(r"^(T[\d:]+-\d\d)(?=[\s_]+[^\W\d_])")
 _NOT_A_CHANNEL = re.compile(r"\d+|vid(eo)?|aud(io)?|img|pxl|rec(ord(ing)?)?|capture|output", re.IGNORECASE)
 
 
@@ -43,7 +51,7 @@ def read_name(filename: str, known_channels: Collection[str] = (), order: DateOr
     if len(dates) > 1:
         return Listing(doubt="The name holds more than one date.")
     [date] = dates
-    before, after = stem[: date.start()], stem[date.end() :]
+    before, after = stem[: date.start()], _OFFSET_IN_HOURS.sub(r"\g<1>00", stem[date.end() :])
     text = re.sub(r"\D", "-", date[0])
     if time := next(filter(None, (pattern.search(after) for pattern in _TIMES)), None):
         text += f" {_spell(time)}"
@@ -68,15 +76,23 @@ def _spell(time: re.Match[str]) -> str:
     hour, minute = int(time["hour"]), int(time["minute"] or 0)
     start = f"{hour:02}:{minute:02}:{time['second'] or '00'}"
     half = f" {time['half']}m" if time["half"] and hour <= 12 else ""
-    if not time["end"]:
-        return start + half + (time["offset"] or "").upper()
-    end = f"{int(time['end_hour']):02}:{time['end_minute']}"
     if time["end_half"]:
-        return f"{start}{half} to {end} {time['end_half']}m"
-    start_minutes = (hour % 12 + 12 * ("p" in half.lower()) if half else hour) * 60 + minute
-    meaning = evident_meaning(start_minutes, int(time["end_hour"]) * 60 + int(time["end_minute"]))
-    is_offset = meaning == "offset" or (meaning is None and time[0].startswith("T"))
-    return start + half + (f" UTC-{end}" if is_offset else "")
+        half += f" to {time['end_hour']}:{time['end_minute'] or '00'} {time['end_half']}m"
+    if time["zone"]:
+        offset = re.sub(r"^[\s_-]?(Z|UTC|GMT)?|_", "", time["zone"].upper()).replace("\u2212", "-")
+        return f"{start}{half} UTC{offset}"
+    return start + half + (f" UTC-{time['end_hour']}:{time['end_minute']}" if _ends_in_offset(time) else "")
+
+
+def _ends_in_offset(time: re.Match[str]) -> bool:
+    """Whether what follows the hyphen is an offset, and not the end of a range."""
+    if time["dash"] not in ("-", " -", "_-") or time["end_half"] or time["end_second"]:
+        return False
+    hour = int(time["hour"]) % 12 + 12 * (time["half"] in "pP") if time["half"] else int(time["hour"])
+    after_minutes = int(time["end_hour"]) * 60 + int(time["end_minute"] or 0)
+    meaning = evident_meaning(hour * 60 + int(time["minute"] or 0), after_minutes)
+    is_iso = time[0].startswith("T") or time["dash"] != "-"
+    return len(time["end_hour"]) == 2 and (meaning == "offset" or (meaning is None and is_iso))
 
 
 def _channel(fields: list[str], known_channels: Collection[str], recorder_style: bool) -> str | None:

@@ -10,7 +10,7 @@ from app.records import View
 from app.schemas import Blank, Name, Schema, Text
 from app.segments.schemas import AirFilter
 from app.shows.models import Show, ShowStatus
-from app.shows.ranges import is_western_offset
+from app.shows.ranges import evident_meaning, without_false_offset
 
 
 def _air_time(value: Any) -> datetime | None:
@@ -18,7 +18,7 @@ def _air_time(value: Any) -> datetime | None:
     if value is None or not str(value).strip():
         return None
     try:
-        moment = datetime.fromisoformat(str(value).strip().upper())
+        moment = datetime.fromisoformat(text := str(value).strip().upper())
     except ValueError:
         raise ValueError(
             "write the time as 2011-04-04T20:00, or with its zone: 2011-04-04T20:00+01:00"
@@ -28,9 +28,17 @@ def _air_time(value: Any) -> datetime | None:
     offset_minutes = (moment.utcoffset() or timedelta()) // timedelta(minutes=1)
     if offset_minutes > 14 * 60:
         raise ValueError(f"no zone has the offset {moment:%:z}")
-    # 20:00-21:00 is a range, and means its start.
-    is_range = offset_minutes < 0 and not is_western_offset(-offset_minutes)
-    return moment.replace(tzinfo=None) if is_range and isinstance(value, str) else moment
+    # With seconds, as programs write it, whatever can be an offset is one.
+    if typed := re.search(r"([T ])\d\d:\d\d-\d\d:\d\d$", text):
+        meaning = evident_meaning(moment.hour * 60 + moment.minute, -offset_minutes)
+        if meaning == "range":
+            return moment.replace(tzinfo=None)
+        if meaning is None and typed[1] == " ":
+            raise ValueError(
+                "it could end in a range or in an offset. Write its start alone, "
+                f"or {moment.isoformat(timespec='minutes')} for an offset"
+            )
+    return without_false_offset(moment) if isinstance(value, str) else moment
 
 
 class ShowDetails(Schema):

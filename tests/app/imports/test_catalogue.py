@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -94,6 +94,14 @@ def test_a_stated_order_settles_the_dates(read):
         ("2011-04-04 20:00-05:00,", "2011-04-04 20:00-05:00"),
         ("2011-04-04T07:00-08:00,", "2011-04-04 07:00-08:00"),
         ("2011-04-04 07:00:00-08:00,", "2011-04-04 07:00-08:00"),
+        ("2011-04-04,20-21", "2011-04-04 20:00"),
+        ("2011-04-04,8-9", "2011-04-04 08:00"),
+        ("2011-04-04 2000-2100,", "2011-04-04 20:00"),
+        ("2011-04-04 20:00-21,", "2011-04-04 20:00"),
+        ("2011-04-04T20:00/21:00,", "2011-04-04 20:00"),
+        ("2011-04-04T20:00:00-00:00,", "2011-04-04 20:00Z"),
+        ("4-5 April 2011,", "2011-04-04"),
+        ("April 4-5 2011,", "2011-04-04"),
         ("25/04/74,", "1974-04-25"),
         ("25 Apr 74,", "1974-04-25"),
         ("25/04/11,", "2011-04-25"),
@@ -108,3 +116,15 @@ def test_what_could_be_a_range_or_an_offset_is_settled_by_other_rows_or_refused(
     with pytest.raises(Invalid, match=r"line 2: .* range or in an offset"):
         read(rows)
     assert read(rows + "b.mp4,2011-04-04 20:00-21:00")[0][-1] == datetime.fromisoformat("2011-04-04 08:00")
+
+
+def test_a_night_among_ranges_is_a_range(read):
+    rows = read("file,date,time\na.mp4,2011-04-04,22:00-06:00\nb.mp4,2011-04-04,20:00-21:00")
+    assert rows[0][-1] == datetime.fromisoformat("2011-04-04 22:00")
+
+
+def test_a_short_year_never_puts_a_show_in_the_future(read):
+    today = datetime.now(UTC).date()
+    for day, years_back in ((today, 0), (today + timedelta(days=3), 100)):
+        [(*_, aired_at)] = read(f"file,date\na.mp4,{day:%d/%m/%y}", order="dmy")
+        assert aired_at.date() == day.replace(year=day.year - years_back)
