@@ -157,6 +157,7 @@ FORMS = [
     Form("stale-header.wav", "-vn", stale_header=True),
     Form("joined.webm", "-vn -c:a libopus -compression_level 0", joined=True),
     Form("chained.ogg", "-vn -c:a libvorbis", joined=True, then="-ar 22050 -ac 2"),
+    Form("joined.mp3", "-vn", joined=True, then="-ar 22050"),
     Form("joined.flv", f"{_H264} {_AAC}", joined=True),
     Form("joined.mp4", f"{_H264} {_AAC}", joined=True),
 ]

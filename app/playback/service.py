@@ -50,7 +50,12 @@ def discard_outdated_copy(show: Show, analysis: Analysis) -> None:
     """Before a show takes a new analysis: if that heard more or less, the copy is on another clock."""
     earlier = show.analysis
     if earlier and earlier.track == analysis.track and abs(earlier.duration_ms - analysis.duration_ms) > 100:
-        shutil.rmtree(folder_of(show.sha256), ignore_errors=True)
+        discard_copy(show)
+
+
+def discard_copy(show: Show) -> None:
+    """With the clips and thumbnails that were cut from it."""
+    shutil.rmtree(folder_of(show.sha256), ignore_errors=True)
 
 
 def playback_file(show_id: int) -> Path:

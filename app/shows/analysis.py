@@ -15,7 +15,7 @@ from app.matching.matrices import append_evidence, restore_evidence
 from app.matching.one_show import decide_pieces, require_same_reviews
 from app.matching.state import require_model
 from app.matching.upgrade import queue_shows
-from app.playback.service import discard_outdated_copy, request_copy
+from app.playback.service import discard_copy, discard_outdated_copy, request_copy
 from app.reports.changes import shows_changed
 from app.segments.writing import pieces_of, write_show
 from app.shows.files import load_description, media_stamp, release_analysis, require_media, verify_media
@@ -117,6 +117,8 @@ def _describe(run: Run, engine: Engine, show: Show) -> tuple[Analysis, Descripti
         description = engine.analyse(audio, progress=advance)
     except MediaError as error:
         raise MediaError(f"{show.filename}: {error}") from error
+    if show.analysis_id and audio.is_intricate:
+        discard_copy(show)  # an earlier release's may have the tone, or another programme's picture
     analysis = Analysis(
         duration_ms=description.duration_ms,
         has_video=audio.video is not None,

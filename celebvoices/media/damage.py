@@ -2,6 +2,7 @@
 
 import re
 
+from celebvoices.media.joints import inner_tags
 from celebvoices.media.probe import Media, Track
 
 DAMAGED = "Parts of the audio are damaged, and could not be heard."
@@ -35,7 +36,8 @@ def notes(media: Media, truncated: bool, seconds: float, log: str) -> list[str]:
         return [f"The recording is truncated. It was read as far as it goes, to {end}."]
     if _outgrows_header(media):
         return [f"The file holds more than its header states, and was read only to {end}. Export it again."]
-    return [DAMAGED] if _UNDECODABLE.search(log) else []
+    refusals = len(_UNDECODABLE.findall(log))
+    return [DAMAGED] if refusals and refusals > inner_tags(media) else []
 
 
 def _outgrows_header(media: Media) -> bool:

@@ -60,6 +60,7 @@ class Audio:
         self._chosen = None if track is None else self.media.track(track)
         self._start, self._end = start, end
         self._surveying = surveying
+        self._had_tone = False
 
     @property
     def expected_seconds(self) -> float | None:
@@ -93,6 +94,12 @@ class Audio:
     def video(self) -> Video | None:
         """The picture that goes with this sound; the largest, if it changes."""
         return largest(part.track.video for part in self.parts)
+
+    @property
+    def is_intricate(self) -> bool:
+        """After iterating: whether it took more than one track, read straight through, to hear it rightly."""
+        programmes = {track.programme for track in self.media.tracks}
+        return self._had_tone or len(self.parts) > 1 or len(programmes) > 1
 
     def __iter__(self) -> Iterator[Block]:
         seek = self._start if self.media.container in _SEEKS_EXACTLY and len(self.parts) == 1 else 0.0
@@ -144,7 +151,9 @@ class Audio:
                 whole = len(data) // (channels * 4)
                 frames += whole
                 samples = np.frombuffer(data, np.float32, whole * channels)
-                yield mix_down(samples.reshape(whole, channels), self.rate)
+                mix = mix_down(samples.reshape(whole, channels), self.rate)
+                self._had_tone |= mix.had_tone
+                yield mix.mono
             if not frames and len(self.parts) == 1:
                 process.check("The file's audio cannot be decoded")
             seconds, finished, log = seek + frames / self.rate, process.succeeded(), process.log()

@@ -29,6 +29,8 @@ _HEADERS = {
     "w64": re.escape(bytes.fromhex("726966662e91cf11a5d628db04c10000")),
     "wav": rb"RIFF.{4}WAVE",
 }
+# ID3 version 2, and version 1 with a frame after it.
+_MP3_TAGS = rb"ID3[\2-\4]\0.[\0-\x7f]{4}", rb"TAG.{125}\xff[\xe0-\xff]"
 _OGG_OPENING_BYTES = 300  # a link opens with one short page for each of its streams
 
 
@@ -40,15 +42,20 @@ def joints(media: Media, track: Track, progress: Progress) -> list[int]:
         return list(_file_type_boxes(media))[1:]
     if media.container not in _HEADERS:
         return []
-    header = re.compile(_HEADERS[media.container], re.DOTALL)
-    found = sorted(
-        {
-            at + match.start()
-            for at, piece in _pieces(media.path, progress)
-            for match in header.finditer(piece)
-        }
-    )
+    found = sorted(_offsets(media.path, _HEADERS[media.container], progress))
     return [at for before, at in pairwise(found) if at - before > _OGG_OPENING_BYTES]
+
+
+def inner_tags(media: Media) -> int:
+    """How many tags lie among an MP3's frames, as they do at its joints. ffmpeg reads on past them."""
+    if media.container != "mp3":
+        return 0
+    return sum(len(_offsets(media.path, tag, lambda seconds: None) - {0}) for tag in _MP3_TAGS)
+
+
+def _offsets(path: Path, pattern: bytes, progress: Progress) -> set[int]:
+    wanted = re.compile(pattern, re.DOTALL)
+    return {at + match.start() for at, piece in _pieces(path, progress) for match in wanted.finditer(piece)}
 
 
 def _pieces(path: Path, progress: Progress) -> Iterator[tuple[int, bytes]]:

@@ -1,6 +1,7 @@
 import shutil
 from datetime import timedelta
 
+import numpy as np
 import pytest
 from sqlalchemy import update
 
@@ -11,6 +12,7 @@ from app.demo import SUITE
 from app.playback.service import folder_of
 from celebvoices.media.probe import probe
 from tests.airings import AWKWARD_NAME, air, enrol
+from tests.recordings import ffmpeg, plain_sound, sound_time
 
 RECORDING = "a" * 64
 
@@ -61,6 +63,25 @@ def test_a_reel_plays_nothing_twice(client_as, speaker, run_jobs, seconds_of):
     client_as("editor").delete("/api/v1/shows/1")
     assert viewer.get(url).status_code == 410
     assert viewer.post(f"/api/v1/speakers/{speaker}/reels", json={"day": "2024-05-02"}).status_code == 404
+
+
+def test_clips_reels_and_shares_hold_their_sound_long_after_a_key_frame(client, speaker, run_jobs, tmp_path):
+    one_key_frame = "-t 20 -s 96x64 -preset ultrafast -g 9999 -sc_threshold 0 -aac_coder fast"
+    ffmpeg(
+        "-i", SUITE / "shows/evening-news.mp4", one_key_frame, copy := folder_of(RECORDING) / "track-1.mp4"
+    )
+    original = plain_sound(copy)
+    share = client.post("/api/v1/segments/3/shares", json={"lead_in": 4}).json()
+    reel = client.post(f"/api/v1/speakers/{speaker}/reels", json={"day": "2024-05-01"}).json()
+    assert run_jobs("clips") == []
+    for url, last_second in (
+        ("/api/v1/segments/3/clip.mp4?lead_in=3", 3),
+        (share["media_url"], 4),
+        (f"/api/v1/reels/{reel['id']}/reel.mp4", 6),
+    ):
+        (cut := tmp_path / "cut.mp4").write_bytes(client.get(url).content)
+        heard = np.pad(plain_sound(cut), (0, 1600))
+        assert sound_time(heard, original, 16) == pytest.approx((last_second, 1), abs=0.1)
 
 
 def test_a_reel_obeys_the_channel_and_leaves_out_a_trimmed_repeat(client, database):

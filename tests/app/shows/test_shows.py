@@ -7,6 +7,7 @@ import pytest
 from sqlalchemy import func, select, update
 
 from app.database import now, transaction
+from app.demo import SUITE
 from app.playback.service import copy_path
 from app.settings import get_settings
 from app.shows.jobs import apply_retention
@@ -14,6 +15,7 @@ from app.shows.models import Analysis, Show
 from app.shows.service import accept_show
 from celebvoices.errors import NetworkMissing
 from celebvoices.media.process import run, source
+from tests.recordings import ffmpeg
 
 
 def files(*folders):
@@ -166,6 +168,20 @@ def test_a_show_heard_further_than_before_gets_a_new_playback_copy(desk, session
     assert not copy.exists() or copy.stat().st_size > 1000
 
 
+@pytest.mark.parametrize(("left", "is_kept"), [("anullsrc=cl=mono", True), ("sine=1000", False)])
+def test_a_copy_that_may_hold_a_tone_is_made_again_with_the_analysis(desk, session, tmp_path, left, is_kept):
+    sides = f"-t 5 -filter_complex {left}[left];[left][0:a]join"
+    ffmpeg("-i", SUITE / "shows/morning-radio.opus", sides, path := tmp_path / "show.wav")
+    show = session.get(Show, desk.upload(path))
+    desk.work()
+    session.refresh(show)
+    (copy := copy_path(show)).parent.mkdir(parents=True, exist_ok=True)
+    copy.write_bytes(b"earlier")
+    desk.call("POST", f"/shows/{show.id}/analysis", 202)
+    desk.work()
+    assert (copy.exists() and copy.read_bytes() == b"earlier") == is_kept
+
+
 def test_another_track_can_be_chosen(desk, tmp_path):
     tracks = source(desk.radio)["a"], source(desk.news, t=12)["a"]
     path = tmp_path / "two.mkv"
@@ -196,3 +212,7 @@ def test_a_date_is_the_same_day_in_every_zone(desk):
 def test_a_range_means_its_start(desk):
     show = desk.upload(aired_at="2011-04-04T20:00-21:00", zone="Europe/Lisbon")
     assert desk.get(f"/shows/{show}")["aired_at"] == "2011-04-04T19:00:00Z"
+    to_midnight = {"aired_at": "2011-04-04T23:00-00:00", "zone": "Europe/Lisbon"}
+    assert desk.call("PATCH", f"/shows/{show}", json=to_midnight)["aired_at"] == "2011-04-04T22:00:00Z"
+    either = {"aired_at": "2011-04-04 08:00-09:00"}
+    assert "range or in an offset" in desk.refusal("PATCH", f"/shows/{show}", 422, json=either)

@@ -85,14 +85,14 @@ def test_a_truncated_recording_is_read_as_far_as_it_goes(name, options, master, 
     assert "truncated" in audio.notes[0]
 
 
-@pytest.mark.parametrize("name", ["show.mkv", "show.flv", "show.ts"])
+@pytest.mark.parametrize("name", ["show.mkv", "show.flv", "show.ts", "show.mp3"])
 def test_a_stretch_that_cannot_be_parsed_is_noted(name, master, tmp_path):
     ffmpeg("-t 8 -i", master, "-vn -c:a mp3 -ab 320k", path := tmp_path / name)
     with path.open("r+b") as file:
         file.seek(100_000)
         file.write(bytes(100_000))
     samples(audio := Audio(path))
-    assert "damaged" in audio.notes[0]
+    assert ("truncated" if name == "show.mp3" else "damaged") in audio.notes[0]  # MP3 has no clock
 
 
 @pytest.mark.parametrize(
