@@ -9,6 +9,7 @@ import typer
 from celebvoices.errors import CelebvoicesError
 lazy from app.demo.service import load_demo
 lazy from app.jobs.models import QUEUES
+lazy from app.jobs.presence import expect_worker
 lazy from app.jobs.workers import require_local_worker, worker_processes
 lazy from app.migrate import migrate
 lazy from app.operations import startup
@@ -69,6 +70,8 @@ def serve(
 
         _warn(ffmpeg_problem())
         startup.announce_service()
+        if worker:
+            expect_worker()
         if demo:
             load_demo()
         for child in worker_processes() if worker else []:

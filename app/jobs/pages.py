@@ -8,7 +8,6 @@ from app.dependencies import SessionDep, UserDep
 from app.formatting import plural
 from app.jobs import control
 from app.jobs.models import Job, JobStatus
-from app.jobs.presence import unserved_queues, with_work
 from app.paging import PagingDep
 from app.schemas import Id
 from app.templating import redirect, render
@@ -37,14 +36,15 @@ def jobs_page(
         status=status,
         counts=counted,
         interrupted=interrupted,
-        unserved=[q for q in with_work(session, unserved_queues(session)) if actor.is_admin or q != "alerts"],
     )
 
 
 @router.post("/jobs/retry")
 def retry_failed_jobs(request: Request, session: SessionDep, actor: UserDep) -> Response:
-    queued = control.retry_failed(session, actor)
-    return redirect(request, "/jobs", f"Queued again: {plural(queued, 'job')}.")
+    if queued := control.retry_failed(session, actor):
+        return redirect(request, "/jobs", f"Queued again: {plural(queued, 'job')}.")
+    why = "what failed has since been deleted or taken up again, and alerts are retried one by one"
+    return redirect(request, "/jobs", f"Nothing was queued: {why}.", "info")
 
 
 @router.post("/jobs/{job_id}/retry")

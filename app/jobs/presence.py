@@ -1,16 +1,24 @@
 """Whether work is being done, so that no page says that it is while the workers are down."""
 
+from datetime import timedelta
 from itertools import compress
-from time import monotonic
 
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from app.jobs.models import ACTIVE, QUEUES, Job, Queue
+from app.database import lock, now, transaction
+from app.jobs.models import ACTIVE, QUEUES, Job, Queue, Schedule
 from app.jobs.sweeper import live_workers
 
-# The worker that starts with the service takes a moment to report, and is not missing until then.
-_WORKER_EXPECTED_AT = monotonic() + 30
+FIRST_HEARTBEAT = "first heartbeat"
+STARTING = timedelta(seconds=30)
+
+
+def expect_worker() -> None:
+    """The worker that starts with the service takes a moment to report, and is not missing until then."""
+    with transaction() as session:
+        lock(session, FIRST_HEARTBEAT)
+        session.merge(Schedule(name=FIRST_HEARTBEAT, due_at=now() + STARTING))
 
 
 def unserved_queues(session: Session) -> list[Queue]:
@@ -20,7 +28,9 @@ def unserved_queues(session: Session) -> list[Queue]:
 
 def abandoned_queues(session: Session) -> list[Queue]:
     """Those that have no worker, and are not about to get their first."""
-    return [] if monotonic() < _WORKER_EXPECTED_AT else unserved_queues(session)
+    unserved = unserved_queues(session)
+    is_starting = exists().where(Schedule.name == FIRST_HEARTBEAT, Schedule.due_at > now())
+    return [] if unserved and session.scalar(select(is_starting)) else unserved
 
 
 def with_work(session: Session, queues: list[Queue]) -> list[Queue]:

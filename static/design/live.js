@@ -2,12 +2,18 @@
 // when the server's version changes: after an edit, and every few seconds while something has data-busy.
 
 const POLL_MS = 2000;
+const PATIENCE_MS = 30_000;
 const regions = (root) => [...root.querySelectorAll("[data-live]")];
 const drawn = new Map(regions(document).map((region) => [region.id, region.outerHTML]));
 let latestRequest = 0;
 
+/** While the service is silent, or a proxy answers in its place, the page's banner says so. */
 export async function fetchPage(url) {
-  const response = await fetch(url, { headers: { Accept: "text/html" } });
+  const options = { headers: { Accept: "text/html" }, signal: AbortSignal.timeout(PATIENCE_MS) };
+  const response = await fetch(url, options).catch(() => null);
+  const answers = response !== null && response.status < 500;
+  document.getElementById("unreachable")?.toggleAttribute("hidden", answers);
+  if (!answers) throw new Error("The service does not answer, so this page is out of date.");
   // The session has ended or the subject is gone, and the whole page says so best.
   if (response.redirected || response.status === 404) location.reload();
   return new DOMParser().parseFromString(await response.text(), "text/html");
@@ -29,8 +35,8 @@ export async function refresh() {
 
 async function poll() {
   const inUse = document.querySelector("dialog[open], .menu:popover-open");
-  // A server that is restarting is simply asked again.
-  if (document.querySelector("[data-busy]") && !document.hidden && !inUse) await refresh().catch(() => {});
+  const awaitsNews = document.querySelector("[data-busy], #unreachable:not([hidden])");
+  if (awaitsNews && !document.hidden && !inUse) await refresh().catch(() => {});
   setTimeout(poll, POLL_MS);
 }
 setTimeout(poll, POLL_MS);

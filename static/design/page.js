@@ -89,6 +89,7 @@ document.addEventListener("htmx:responseError", async ({ detail }) => {
   const answer = await new Response(detail.xhr.response).json().catch(() => null);
   toast(answer?.error?.message ?? "The page could not be updated. Reload it to see why.", "error");
 });
+document.addEventListener("htmx:sendError", () => toast("The service does not answer, so this page is out of date.", "error"));
 
 onKeys({ "/": () => document.querySelector("input[type=search]")?.focus() });
 

@@ -1,6 +1,9 @@
-import re
+from datetime import timedelta
 
+from app.database import now
 from app.jobs import enqueue
+from app.jobs.presence import expect_worker
+from app.jobs.sweeper import record_heartbeat
 from celebvoices.errors import MediaError
 
 
@@ -28,10 +31,36 @@ def test_cancelling_tells_the_subject(declare, session, client):
     declare(on_failure=lambda session, subject_id, cause: told.append((subject_id, cause)))
     job_id = enqueue(session, "test", 7).id
     session.commit()
-    assert re.search(r"No worker is \w+( for)? clips", client.get("/jobs").text)
     assert client.post(f"/api/v1/jobs/{job_id}/cancel").json()["status"] == "cancelled"
     assert told == [(7, "Cancelled by admin.")]
     assert client.post(f"/api/v1/jobs/{job_id}/cancel").status_code == 409
+
+
+def test_work_has_stopped_unless_a_worker_runs_or_is_starting(declare, session, client, monkeypatch):
+    def has_stopped():
+        return "No worker is running for clips." in client.get("/speakers").text
+
+    declare()
+    assert not has_stopped()
+    enqueue(session, "test", 7)
+    session.commit()
+    assert has_stopped()
+    expect_worker()
+    assert not has_stopped()
+    monkeypatch.setattr("app.jobs.presence.now", lambda: now() + timedelta(seconds=31))
+    assert has_stopped()
+    record_heartbeat(["clips"])
+    assert not has_stopped()
+
+
+def test_a_job_whose_worker_is_silent_is_not_called_running(declare, session, client):
+    declare()
+    job = enqueue(session, "test", 7)
+    job.status, job.lease_until = "running", now() - timedelta(seconds=1)
+    session.commit()
+    assert client.get(f"/api/v1/jobs/{job.id}").json()["interrupted"]
+    page = client.get("/jobs").text
+    assert "Interrupted" in page and "icon-loader-circle" not in page
 
 
 def test_only_administrators_see_alert_jobs(declare, session, client_as):
