@@ -23,7 +23,7 @@ from app.accounts.schemas import (
     UserChange,
 )
 from app.dependencies import AddressDep, SessionDep, UserDep, ZoneDep
-from app.errors import Gone
+from app.errors import Gone, TooManyAttempts
 from app.paging import PagingDep
 from app.records import fetch
 from app.schemas import Id
@@ -59,9 +59,16 @@ def sign_in_page(request: Request, next: str = "/") -> Response:
 def sign_in_with_password(
     request: Request, session: SessionDep, address: AddressDep, form: Annotated[SignIn, Form()]
 ) -> Response:
-    if secret := sign_in.with_password(session, form.name, form.password, address):
+    try:
+        secret = sign_in.with_password(session, form.name, form.password, address)
+    except TooManyAttempts as error:
+        page = render(request, "accounts/sign_in.html", error.status, form=form, refused=str(error))
+        page.headers.update(error.headers or {})
+        return page
+    if secret:
         return _enter(request, secret, form.next)
-    return render(request, "accounts/sign_in.html", 401, form=form, refused=True)
+    refused = "That name and password do not match."
+    return render(request, "accounts/sign_in.html", 401, form=form, refused=refused)
 
 
 def _spent_link(request: Request) -> Response:

@@ -154,5 +154,14 @@ def _take_effect(session: Session, show: Show, review: Review, action: str, rema
     if rematch:
         show.needs_matching = True
         request_matching(session)
-    detail = f"{show.title}, {clock(review.start_ms)} to {clock(review.end_ms)}"
-    audit(session, f"review.{action}", review.id, detail)
+    audit(session, f"review.{action}", review.id, f"{show.title}, {_in_words(session, review)}")
+
+
+def _in_words(session: Session, review: Review) -> str:
+    """As `0:20 to 0:28 (heard 0:19 to 0:31): Ada, not Bruno`."""
+    times = f"{clock(review.start_ms)} to {clock(review.end_ms)}"
+    if (heard := f"{clock(review.heard_start_ms)} to {clock(review.heard_end_ms)}") != times:
+        times += f" (heard {heard})"
+    verdicts = (("", review.speaker_id), ("not ", review.rejected_speaker_id))
+    names = [word + session.get_one(Speaker, each).name for word, each in verdicts if each]
+    return f"{times}: {', '.join(names) or 'no name'}"

@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.newsroom import ZONE, Newsroom
 
-PATIENCE_MS = 180_000
+PATIENCE_MS = 90_000
 
 
 @pytest.fixture(scope="package")

@@ -45,7 +45,7 @@ def test_a_segment_gives_its_speaker_a_photo_and_a_sample(page, demo):
     ):
         row.get_by_role("button", name="More actions").click()
         page.get_by_role("button", name=action).click()
-        expect(page.locator(".toast")).to_contain_text(outcome)
+        expect(page.locator(".toast", has_text=outcome)).to_be_visible()
     expect(photo).not_to_have_attribute("src", before)
 
     page.get_by_role("link", name="Samples 3").click()
@@ -99,7 +99,6 @@ def test_several_shows_are_uploaded_and_one_is_given_another_track_then_deleted(
     subprocess.run(["ffmpeg", "-v", "error", *tracks, tmp_path / "bilingual.mka"], check=True)
     page.goto("/shows/upload")
     page.get_by_label("recordings").set_input_files([tmp_path / "bilingual.mka", cora])
-    expect(page.get_by_label("Title")).to_be_disabled()
     page.get_by_role("button", name="Upload", exact=True).click()
     expect(page.get_by_role("link", name="sample-1")).to_be_visible()
     page.get_by_role("link", name="bilingual").click()

@@ -48,7 +48,9 @@ def test_signing_in_never_leads_to_another_site(ana, browser):
 
 def test_guessing_is_throttled(ana, browser):
     assert [submit(browser, "wrong").status_code for _ in range(6)] == [401] * 5 + [429]
-    assert submit(browser).status_code == 429
+    refused = submit(browser, next="/jobs")
+    assert (refused.status_code, refused.headers["retry-after"]) == (429, "600")
+    assert all(kept in refused.text for kept in ("Too many wrong passwords", 'value="Ana"', 'value="/jobs"'))
     assert submit(browser, name="nobody").status_code == 401
 
 
@@ -102,6 +104,7 @@ def test_the_audit_log_says_what_changed_and_can_be_filtered(ana, client, browse
     assert found(to=today - timedelta(days=2)) == found(**{"from": today + timedelta(days=1)}) == []
     page = client.get("/audit?actor=Ana&action=&from=&to=&q=").text
     assert "by password" in page and "100% script" not in page
+    assert f"Only #{ana['id']}" in client.get(f"/audit?action=user&subject_id={ana['id']}").text
 
 
 def test_a_token_is_stored_hashed_and_can_be_revoked(client, browser, session):

@@ -39,6 +39,22 @@ def test_a_stale_answer_or_undo_is_refused_with_the_colleagues_review(desk, scen
     assert desk.call("DELETE", path, params={"seen_review_id": theirs["review"]["id"]})["speaker_id"] == bruno
 
 
+def test_the_audit_log_says_what_each_review_decided(desk, scene):
+    _, segment, bruno, ada = scene
+    desk.review(segment, bruno, start=22, end=25)
+    desk.review(segment, ada)
+    desk.review(segment, None)
+    desk.call("DELETE", f"/segments/{segment['id']}/review")
+    events = desk.items("/audit", action="review")[::-1]
+    assert [(event["action"], event["detail"].partition("): ")[2]) for event in events] == [
+        ("review.trim", "Bruno Figment"),
+        ("review.reassign", "Ada Fable, not Bruno Figment"),
+        ("review.reject", "not Ada Fable"),
+        ("review.undo", "not Ada Fable"),
+    ]
+    assert "0:22 to 0:25 (heard 0:" in events[0]["detail"]
+
+
 def test_a_deleted_speakers_confirmation_is_no_rejection(desk, scene, database):
     _, segment, bruno, _ = scene
     desk.review(segment, None)
