@@ -30,7 +30,7 @@ type Progress = Callable[[float], None]
 """Told how much work is done, in seconds of the audio. It may raise to stop the analysis."""
 
 SAMPLE_LIKENESS = {
-    "classic": Likeness(3.0, 0.13, 0.4, 0.55, 0.5),
+    "classic": Likeness(3.0, 0.13, 0.4, 0.55, 0.5, steady=False),
     "neural": Likeness(1.5, 0.3, 0.68, 0.68, 0.72, by_voices=0),
 }
 """A second person in a sample would get its name in every show, so a doubtful stretch is left out."""

@@ -26,6 +26,9 @@ UNEVEN = 0.2
 IN_TURN, IN_VOICE = 2.0, 0.5
 """The shares of the rise that apply to neighbours, and to the halves of a voice."""
 HALF_SECONDS = 4
+APART = {10: 0.74, 30: 0.8}
+"""By the shorter half's seconds: the cosine between two halves, as a share of that within them, under which
+they are two people. Chance sets short halves further apart than long ones."""
 
 
 @dataclass(frozen=True)
@@ -43,9 +46,14 @@ class Likeness:
     """A voice whose halves fall under this is two."""
     by_voices: float = 0.065
     """How far the bars rise for e times as many voices, each one more chance of a false likeness."""
+    steady: bool = True
+    """Whether two chunks' cosine is steady enough for `APART`."""
 
 
-LIKENESS = {"classic": Likeness(3.0, 0.13, 0.45, 0.68, 0.4), "neural": Likeness(1.5, 0.3, 0.71, 0.75, 0.68)}
+LIKENESS = {
+    "classic": Likeness(3.0, 0.13, 0.45, 0.68, 0.4, steady=False),
+    "neural": Likeness(1.5, 0.3, 0.71, 0.75, 0.68),
+}
 
 
 @dataclass(frozen=True)
@@ -148,7 +156,9 @@ def _split(chunks: Groups, voices: Integers, crowding: float, likeness: Likeness
             halves = own.joined((side := _halved(own)).astype(int))
             bar = likeness.two_voices + IN_VOICE * (crowding + halves.rises.mean())
             is_long = (halves.seconds >= HALF_SECONDS).sum() == 2
-            if is_long and np.vecdot(*halves.points(likeness)) < bar:
+            if is_long and (
+                np.vecdot(*halves.points(likeness)) < bar or _take_turns(own, rows, side, likeness)
+            ):
                 waiting += [rows[side], rows[~side]]
                 continue
         found.append(rows)
@@ -156,6 +166,26 @@ def _split(chunks: Groups, voices: Integers, crowding: float, likeness: Likeness
     for voice, rows in enumerate(found):
         voices[rows] = voice
     return voices
+
+
+def _take_turns(chunks: Groups, rows: Integers, side: Mask, likeness: Likeness) -> bool:
+    """Whether one half follows straight on the other, and each is much more like itself than like the other.
+
+    The bars are low in a show of few voices, where an interview in one studio would pass them. One person on
+    two microphones differs as much, but seldom from one chunk to the next.
+    """
+    if not (likeness.steady and (np.diff(side) & (np.diff(rows) == 1)).any()):
+        return False
+    halves = chunks.joined(side.astype(int))
+    between = np.vecdot(*halves.sums) / halves.seconds.prod()
+    within = np.sqrt(_coherence(chunks.only(side)) * _coherence(chunks.only(~side)))
+    return bool(between < within * np.interp(halves.seconds.min(), list(APART), list(APART.values())))
+
+
+def _coherence(chunks: Groups) -> float:
+    """The mean cosine of two different chunks; zero for a single chunk."""
+    total, weights = chunks.sums.sum(axis=0), chunks.seconds.sum() ** 2 - chunks.seconds @ chunks.seconds
+    return max(float(total @ total - (chunks.sums**2).sum()), 0) / weights if weights > 0.1 else 0
 
 
 def _halved(chunks: Groups) -> Mask:

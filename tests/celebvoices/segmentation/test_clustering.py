@@ -15,7 +15,7 @@ def grouped(truth, tracks, shared):
     return group_voices(vectors, np.full(len(truth), 2.0), tracks, LIKENESS["neural"])
 
 
-@pytest.mark.parametrize(("people", "shared"), [(2, 0), (2, 0.55), (8, 0.6), (150, 0), (150, 0.4)])
+@pytest.mark.parametrize(("people", "shared"), [(2, 0), (2, 0.55), (2, 0.68), (8, 0.6), (150, 0), (150, 0.4)])
 def test_each_person_is_one_voice_however_many_share_a_studio(people, shared):
     """Every other change of speaker lies inside a track."""
     truth = np.repeat(np.tile(np.arange(people), 2), 6)
