@@ -19,7 +19,7 @@ from app.disk import DISK_FULL, is_disk_full
 from app.errors import AppError, Conflict, DiskFull, Invalid
 from app.schemas import ErrorBody, FieldProblem, Problem
 from app.templating import redirect, render
-from celebvoices.errors import CelebvoicesError, ModelMismatch, NetworkMissing
+from celebvoices.base.errors import CelebvoicesError, ModelMismatch, NetworkMissing
 
 log = logging.getLogger(__name__)
 LOCATIONS = ("body", "query", "path", "header")

@@ -1,6 +1,6 @@
 """What a service raises when a request cannot be met. `app.error_responses` turns each into HTTP."""
 
-from celebvoices.errors import CelebvoicesError
+from celebvoices.base.errors import CelebvoicesError
 
 
 class AppError(CelebvoicesError):

@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import subprocess
 
-from celebvoices.errors import CelebvoicesError
+from celebvoices.base.errors import CelebvoicesError
 
 OLDEST_SQLITE = (3, 35)
 """The first with RETURNING."""

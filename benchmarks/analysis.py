@@ -10,8 +10,8 @@ from pathlib import Path
 from app.offline.desk import Desk
 from app.settings import get_settings
 from benchmarks.figures import heading, report, seconds
-from celebvoices.engine import Engine
 from celebvoices.media.decode import Audio
+from celebvoices.voices.engine import Engine
 from tests.processes import COMMAND
 
 

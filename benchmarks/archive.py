@@ -34,11 +34,11 @@ from app.speakers.models import Sample
 from app.storage import store
 from app.voices.grouping import quantised
 from benchmarks.generated_rows import add_segments, add_show, add_speakers, indexed_afterwards
-from celebvoices.arrays import Floats, Integers, unit
+from celebvoices.base.arrays import Floats, Integers, unit
 from celebvoices.classic.packing import Packed
-from celebvoices.description import VOICEPRINT_SIZE, Description, SampleDescription, Segment
+from celebvoices.matching.evidence import evidence
 from celebvoices.media.decode import Audio
-from celebvoices.neural.evidence import evidence
+from celebvoices.voices.description import VOICEPRINT_SIZE, Description, SampleDescription, Segment
 
 WANTED = sorted((SUITE / "speakers/Bruno Figment").iterdir())
 SPEAKERS, STRANGERS, SEGMENTS, VOICES = 500, 5000, 250, 60
@@ -149,7 +149,7 @@ def generate(hours: int) -> None:
 def main(data: Annotated[Path, typer.Argument(help="An empty data folder.")], hours: int = 10_000) -> None:
     os.environ.update(CELEBVOICES_DATA=str(data), CELEBVOICES_ENGINE="neural")
     # Waiting for the disk after each of 40,000 writes would double the time.
-    with patch("os.fsync"), patch("celebvoices.files.fsync"):
+    with patch("os.fsync"), patch("celebvoices.base.files.fsync"):
         generate(hours)
 
 

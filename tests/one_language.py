@@ -15,11 +15,11 @@ from pathlib import Path
 import numpy as np
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
-from celebvoices.arrays import FRAME_SAMPLES, SAMPLE_RATE
+from celebvoices.base.arrays import FRAME_SAMPLES, SAMPLE_RATE
 from celebvoices.features.degrade import microphone, noisy, room
 from celebvoices.features.spectrum import levelled
+from celebvoices.matching.rttm import format_rttm
 from celebvoices.media.decode import Audio
-from celebvoices.rttm import format_rttm
 
 LANGUAGES = {
     "languages": ["et", "ca", "rw", "fy-NL", "mn", "hi", "ka", "cs", "hu", "rm-sursilv"],

@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
-from celebvoices.engine import Engine
+from celebvoices.base.options import EngineOptions
 from celebvoices.media.decode import Audio
-from celebvoices.options import EngineOptions
+from celebvoices.voices.engine import Engine
 from tests.corpus import scan_suite, score
 
 

@@ -8,8 +8,8 @@ import pytest
 
 from app.demo import SUITE
 from app.offline.genders import read_genders
-from celebvoices.errors import CelebvoicesError
-from celebvoices.rttm import read_rttm
+from celebvoices.base.errors import CelebvoicesError
+from celebvoices.matching.rttm import read_rttm
 from tests.corpus import celebvoices
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from celebvoices.engine import Engine
+from celebvoices.base.options import EngineOptions
+from celebvoices.matching.rttm import read_rttm
 from celebvoices.media.decode import Audio
-from celebvoices.options import EngineOptions
-from celebvoices.rttm import read_rttm
+from celebvoices.voices.engine import Engine
 from tests import one_language
 from tests.corpus import scan_suite, score
 

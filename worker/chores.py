@@ -14,7 +14,7 @@ from app.jobs.models import Queue
 from app.jobs.registry import Chore, registry
 from app.jobs.runner import next_job
 from app.jobs.sweeper import HEARTBEAT_SECONDS, Lease, record_heartbeat, sweep_leases, take_turn
-from celebvoices.errors import CelebvoicesError
+from celebvoices.base.errors import CelebvoicesError
 
 log = logging.getLogger(__name__)
 type Lanes = Mapping[Queue, threading.Lock]

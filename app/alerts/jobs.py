@@ -9,7 +9,7 @@ from app.alerts.models import Delivery
 from app.alerts.transports import Outcome, post_webhook, send_text
 from app.database import now, transaction
 from app.jobs import Run, handler, periodic
-from celebvoices.errors import CelebvoicesError
+from celebvoices.base.errors import CelebvoicesError
 
 RETRY_SECONDS = (5, 30, 300, 1800, 2 * 3600, 5 * 3600, 10 * 3600, 10 * 3600)
 LOG_KEPT = timedelta(days=90)

@@ -9,7 +9,7 @@ lazy from pydantic import ValidationError
 lazy from sqlalchemy.exc import ArgumentError, OperationalError
 
 import app.cli
-from celebvoices.errors import CelebvoicesError
+from celebvoices.base.errors import CelebvoicesError
 
 commands = typer.Typer(
     help="Find public figures' voices in news shows. Settings are CELEBVOICES_* variables.",

@@ -3,13 +3,13 @@ from typing import Annotated, Literal
 
 import typer
 
-from celebvoices.options import EngineChoice
+from celebvoices.base.options import EngineChoice
 lazy from app.offline.evaluating import evaluate_suite
 lazy from app.offline.scanning import scan_shows
 lazy from app.offline.training import train_from
 lazy from app.settings import get_settings
-lazy from celebvoices import networks
-lazy from celebvoices.errors import NetworkMissing
+lazy from celebvoices.base.errors import NetworkMissing
+lazy from celebvoices.runtime import networks
 
 commands = typer.Typer()
 

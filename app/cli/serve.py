@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from celebvoices.errors import CelebvoicesError
+from celebvoices.base.errors import CelebvoicesError
 lazy from app.demo.service import load_demo
 lazy from app.jobs.models import QUEUES
 lazy from app.jobs.presence import expect_worker

@@ -10,7 +10,7 @@ lazy from app.matching.outdated import measure_upgrade
 lazy from app.matching.upgrade import upgrade_archive
 lazy from app.migrate import migrate
 lazy from app.settings import get_settings
-lazy from celebvoices.engine import Engine
+lazy from celebvoices.voices.engine import Engine
 
 commands = typer.Typer()
 

@@ -7,7 +7,7 @@ from app.disk import require_space
 from app.jobs import Run, Wait, handler, periodic
 from app.playback.service import NotReady, playback_file
 from app.settings import get_settings
-from celebvoices.media.clips import Stretch, join_reel
+from celebvoices.media.clips import Cut, join_reel
 
 KEPT_SECONDS = 24 * 3600
 
@@ -16,7 +16,7 @@ KEPT_SECONDS = 24 * 3600
 def make_reel(run: Run) -> None:
     try:
         stretches = [
-            Stretch(playback_file(show_id), start_ms / 1000, end_ms / 1000)
+            Cut(playback_file(show_id), start_ms / 1000, end_ms / 1000)
             for show_id, start_ms, end_ms in run.payload["stretches"]
         ]
     except NotReady as error:

@@ -14,7 +14,7 @@ from app.paging import PagingDep
 from app.schemas import Id
 from app.segments.service import get_segment
 from app.templating import render
-from celebvoices.errors import CelebvoicesError
+from celebvoices.base.errors import CelebvoicesError
 
 router = APIRouter()
 

@@ -18,7 +18,7 @@ from app.reports.sources import open_source
 from app.settings import get_settings
 from app.shows.models import Show
 from app.speakers.models import Speaker
-from celebvoices.arrays import Mask
+from celebvoices.base.arrays import Mask
 
 JOB = "reel"
 REEL_PATTERN = "cache/reels/*.mp4"

@@ -19,7 +19,7 @@ from app.reports.sources import Source
 from app.reports.totals import COLUMNS, Table
 from app.segments.models import COUNTED, Segment
 from app.shows.models import Show
-from celebvoices.rttm import format_rttm
+from celebvoices.matching.rttm import format_rttm
 
 ShowFormat = Literal["csv", "json", "rttm", "vtt"]
 SHOW_COLUMNS = ("id", "start", "end", "duration", "speaker_id", "speaker", "status", "confidence")

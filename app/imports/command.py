@@ -25,7 +25,7 @@ from app.migrate import migrate
 from app.settings import get_settings
 from app.shows.channels import list_channels
 from app.speakers.service import find_speaker
-from celebvoices.errors import CelebvoicesError
+from celebvoices.base.errors import CelebvoicesError
 
 
 class ImportCommand:

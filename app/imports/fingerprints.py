@@ -9,7 +9,7 @@ from pathlib import Path
 
 from app.errors import Conflict
 from app.imports.folders import stamp_of
-from celebvoices.errors import MediaError
+from celebvoices.base.errors import MediaError
 from celebvoices.media import limits
 from celebvoices.media.process import run, source, url
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from app.settings import get_settings
-from celebvoices.errors import MediaError
+from celebvoices.base.errors import MediaError
 from celebvoices.media.probe import probe
 
 _MEDIA = re.compile(

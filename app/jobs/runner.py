@@ -20,7 +20,7 @@ from app.jobs.registry import registry
 from app.jobs.run import Run, Stopped, Wait
 from app.jobs.service import fail, hold, requeue
 from app.settings import get_settings
-from celebvoices.errors import CelebvoicesError, NetworkMissing
+from celebvoices.base.errors import CelebvoicesError, NetworkMissing
 
 log = logging.getLogger(__name__)
 RENEW_SECONDS = 1.0

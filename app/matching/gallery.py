@@ -19,9 +19,10 @@ from app.matching.state import engine_options, get_archive, lock_archive, settle
 from app.settings import get_settings
 from app.speakers.models import Speaker
 from app.storage import stored
-from celebvoices.matching import Gallery, Matcher, SpeakerModel
-from celebvoices.options import EngineName, EngineOptions
-lazy from celebvoices.engine import Engine
+from celebvoices.base.options import EngineName, EngineOptions
+from celebvoices.matching.gallery import Gallery, SpeakerModel
+from celebvoices.matching.matcher import Matcher
+lazy from celebvoices.voices.engine import Engine
 
 _LOST = (FileNotFoundError, EOFError, BadZipFile)
 _loading = Lock()

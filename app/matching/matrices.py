@@ -21,8 +21,8 @@ from app.matching.state import lock_archive
 from app.settings import get_settings
 from app.shows.models import Analysis
 from app.storage import stored
-from celebvoices.description import METHOD, VOICEPRINT_SIZE, Description
-from celebvoices.neural.evidence import EVIDENCE_WIDTH, evidence
+from celebvoices.matching.evidence import EVIDENCE_WIDTH, evidence
+from celebvoices.voices.description import METHOD, VOICEPRINT_SIZE, Description
 
 type Rows = NDArray[np.int8]
 BLOCK_ROWS = 32_768

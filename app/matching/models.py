@@ -4,8 +4,8 @@ from sqlalchemy import Text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.database import Base
-from celebvoices.options import EngineName
-lazy from celebvoices.description import METHOD
+from celebvoices.base.options import EngineName
+lazy from celebvoices.voices.description import METHOD
 
 
 class Archive(Base):

@@ -13,9 +13,9 @@ from app.segments.layout import Piece
 from app.segments.writing import pieces_of, write_show
 from app.shows.files import load_description
 from app.shows.models import Show
-from celebvoices.description import Description
-from celebvoices.matching import Match
-from celebvoices.neural.evidence import evidence
+from celebvoices.matching.decision import Match
+from celebvoices.matching.evidence import evidence
+from celebvoices.voices.description import Description
 
 
 def as_decision(match: Match) -> Decision:

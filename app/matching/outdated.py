@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session, aliased
 from app.matching.models import Archive
 from app.shows.models import Analysis, Show
 from app.speakers.models import Sample
-lazy from celebvoices.description import METHOD
+lazy from celebvoices.voices.description import METHOD
 
 _MODEL = select(Archive.model).scalar_subquery()
 _OTHER_MODEL = Analysis.model != _MODEL

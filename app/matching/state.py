@@ -13,11 +13,11 @@ from app.settings import get_settings
 from app.shows.models import Show
 from app.speakers.models import Sample, Speaker
 from app.storage import discard, stored
-from celebvoices.errors import ModelMismatch
-from celebvoices.options import EngineName, EngineOptions
+from celebvoices.base.errors import ModelMismatch
+from celebvoices.base.options import EngineName, EngineOptions
 lazy from app.matching.sway import note_swayed_rows
-lazy from celebvoices.calibration import crowding
-lazy from celebvoices.networks import choose_engine
+lazy from celebvoices.matching.calibration import crowding
+lazy from celebvoices.runtime.networks import choose_engine
 
 UPGRADE = "celebvoices upgrade"
 FEW_SHOWS = 20

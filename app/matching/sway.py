@@ -6,9 +6,9 @@ import numpy as np
 
 from app.matching.matrices import EVIDENCE
 from app.storage import store, stored
-from celebvoices.arrays import Integers
-from celebvoices.neural.evidence import contested
-from celebvoices.speakers import Gallery, SpeakerModel
+from celebvoices.base.arrays import Integers
+from celebvoices.matching.evidence import contested
+from celebvoices.matching.gallery import Gallery, SpeakerModel
 
 
 def note_swayed_rows(model_files: Sequence[str]) -> str:

@@ -29,8 +29,8 @@ from app.settings import get_settings
 from app.shows.models import Show
 from app.speakers.enrolment import rebuild_stale_models
 from app.storage import discard
-from celebvoices.matching import Gallery
-from celebvoices.neural.evidence import contested
+from celebvoices.matching.evidence import contested
+from celebvoices.matching.gallery import Gallery
 
 SHOWS_AT_ONCE = 20
 ROWS_A_TRANSACTION = 8000

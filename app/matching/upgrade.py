@@ -22,9 +22,9 @@ from app.shows.files import media_stamp
 from app.shows.models import Show
 from app.speakers.models import Sample, Speaker
 from app.storage import discard
-from celebvoices.options import EngineName
+from celebvoices.base.options import EngineName
 lazy from app.matching.matrices import remove_earlier_evidence
-lazy from celebvoices.description import METHOD
+lazy from celebvoices.voices.description import METHOD
 
 
 def follow_release() -> None:

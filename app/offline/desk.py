@@ -8,13 +8,14 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 from app.imports.folders import find_speakers
 from app.settings import get_settings
-from celebvoices.description import Description, SampleDescription
-from celebvoices.engine import Engine
-from celebvoices.errors import CelebvoicesError, MediaError, NotEnoughSpeech
-from celebvoices.matching import Gallery, Matcher
+from celebvoices.base.errors import CelebvoicesError, MediaError, NotEnoughSpeech
+from celebvoices.base.options import EngineChoice
+from celebvoices.matching.gallery import Gallery
+from celebvoices.matching.matcher import Matcher
 from celebvoices.media.decode import Audio
-from celebvoices.networks import choose_engine
-from celebvoices.options import EngineChoice
+from celebvoices.runtime.networks import choose_engine
+from celebvoices.voices.description import Description, SampleDescription
+from celebvoices.voices.engine import Engine
 
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 

@@ -10,16 +10,16 @@ from rich.table import Table
 from app.exports.formats import Dialect, csv_chunks
 from app.imports.folders import files_in, is_recording
 from app.offline.desk import Desk, progress_bars
-from celebvoices.arrays import FRAME_MS
-from celebvoices.description import Description
-from celebvoices.errors import CelebvoicesError, MediaError
+from celebvoices.base.arrays import FRAME_MS
+from celebvoices.base.errors import CelebvoicesError, MediaError
+from celebvoices.base.options import EngineChoice
 from celebvoices.evaluation.plots import save_det_plot
 from celebvoices.evaluation.summary import OVERALL, PAPER_THRESHOLD, Result, summarise
 from celebvoices.evaluation.trials import Trial, attribute, join_reference, show_trials
-from celebvoices.matching import Gallery
+from celebvoices.matching.gallery import Gallery
+from celebvoices.matching.rttm import label_of, read_rttm
 from celebvoices.media.decode import Audio
-from celebvoices.options import EngineChoice
-from celebvoices.rttm import label_of, read_rttm
+from celebvoices.voices.description import Description
 
 WITH_RIVALS = "svm_gsv_rivals"
 """The paper's form, whose negatives include the other enrolled speakers."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from pathlib import Path, PureWindowsPath
 
 from app.imports.tables import read_table
-from celebvoices.errors import CelebvoicesError
+from celebvoices.base.errors import CelebvoicesError
 
 HEADINGS = {"path": "path", "file": "path", "gender": "gender", "sex": "gender"}
 GENDERS = {"f": "f", "female": "f", "m": "m", "male": "m"}

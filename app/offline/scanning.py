@@ -7,10 +7,10 @@ from typing import Any
 
 from app.imports.folders import name_of
 from app.offline.desk import Desk, console
-from celebvoices.description import Description
-from celebvoices.errors import CelebvoicesError, MediaError
-from celebvoices.options import EngineChoice
-from celebvoices.rttm import LabelledTurn, format_rttm, labelled_turns
+from celebvoices.base.errors import CelebvoicesError, MediaError
+from celebvoices.base.options import EngineChoice
+from celebvoices.matching.rttm import LabelledSpan, format_rttm, labelled_spans
+from celebvoices.voices.description import Description
 
 
 def scan_shows(shows: list[Path], speakers: Path | None, out: Path, engine: EngineChoice | None) -> int:
@@ -54,11 +54,11 @@ def scan_shows(shows: list[Path], speakers: Path | None, out: Path, engine: Engi
     return failures
 
 
-def _match(desk: Desk, description: Description) -> tuple[list[LabelledTurn], list[dict[str, Any]]]:
+def _match(desk: Desk, description: Description) -> tuple[list[LabelledSpan], list[dict[str, Any]]]:
     """The segments for the RTTM file, and for the JSON file."""
     scores = desk.matcher.scores(description, desk.gallery)
     matches = desk.matcher.judge(description, scores, desk.gallery)
-    turns, rows = labelled_turns(description.segments, matches, desk.names), []
+    turns, rows = labelled_spans(description.segments, matches, desk.names), []
     for index, (segment, match) in enumerate(zip(description.segments, matches, strict=True)):
         speaker = None if match.speaker is None else desk.names[match.speaker]
         nearest = match.speaker

@@ -8,14 +8,14 @@ from app.imports.folders import files_in, is_recording
 from app.offline.desk import console, progress_bars
 from app.offline.genders import read_genders
 from app.settings import get_settings
-from celebvoices.arrays import Floats
+from celebvoices.base.arrays import Floats
+from celebvoices.base.errors import CelebvoicesError, MediaError
 from celebvoices.classic.background import load_background
 from celebvoices.classic.frontend import normalised, voiced_frames
 from celebvoices.classic.training import SPEECH_FRAMES, Talker, train_background
-from celebvoices.cores import Cores
-from celebvoices.errors import CelebvoicesError, MediaError
 from celebvoices.media.decode import Audio
-from celebvoices.segmentation.activity import Listener
+from celebvoices.runtime.cores import Cores
+from celebvoices.segmentation.activity import Segmenter
 from celebvoices.segmentation.diarization import speech_of
 
 MAX_FILES = 2000
@@ -36,11 +36,11 @@ def train_from(folder: Path, out: Path) -> None:
     genders = read_genders(folder, paths)
     out.parent.mkdir(parents=True, exist_ok=True)
     options = get_settings().engine_options
-    listener, cores = Listener("classic", options), Cores(options.cores)
+    segmenter, cores = Segmenter("classic", options), Cores(options.cores)
 
     def hear(index: int) -> Talker | None:
         try:
-            speech = speech_of(islice(Audio(paths[index]), READ_BLOCKS), listener, SPEECH_FRAMES)
+            speech = speech_of(islice(Audio(paths[index]), READ_BLOCKS), segmenter, SPEECH_FRAMES)
         except MediaError as error:
             console.print(f"Warning: skipped {paths[index]}. {error}")
             return None

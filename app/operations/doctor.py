@@ -28,9 +28,9 @@ from app.requirements import ffmpeg_problem, system_problem
 from app.settings import get_settings
 from app.shows.models import Analysis, Show
 from app.speakers.models import Sample, Speaker
-from celebvoices.errors import CelebvoicesError, NetworkMissing
-lazy from celebvoices.networks import SEGMENTATION, VOICE, fetch, find
-lazy from celebvoices.neural.voiceprint import Voiceprinter
+from celebvoices.base.errors import CelebvoicesError, NetworkMissing
+lazy from celebvoices.runtime.networks import SEGMENTATION, VOICE, fetch, find
+lazy from celebvoices.voices.voiceprint import Voiceprinter
 
 Verdict = Literal["ok", "warning", "FAILED"]
 type Findings = Iterator[tuple[Verdict, str]]

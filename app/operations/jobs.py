@@ -5,8 +5,8 @@ from app.database import transaction
 from app.jobs import on_start, periodic
 from app.matching.state import engine_notice, settle_engine
 from app.settings import get_settings
-from celebvoices.errors import NetworkMissing
-lazy from celebvoices.networks import SEGMENTATION, VOICE, fetch
+from celebvoices.base.errors import NetworkMissing
+lazy from celebvoices.runtime.networks import SEGMENTATION, VOICE, fetch
 
 ABANDONED_SECONDS = 3 * 24 * 3600
 

@@ -14,7 +14,7 @@ from app.shows.files import may_have_changed
 from app.shows.models import Show
 from app.speakers.models import Sample
 from app.storage import stored
-from celebvoices.errors import MediaError
+from celebvoices.base.errors import MediaError
 lazy from celebvoices.media.encode import write_playback_copy
 lazy from celebvoices.media.pictures import save_frame
 

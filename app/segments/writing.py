@@ -17,7 +17,7 @@ from app.segments.layout import Piece, lay_out, overlap_ms
 from app.segments.models import FormerSegment, Segment, Tally
 from app.segments.totals import recount
 from app.shows.models import Show
-lazy from celebvoices.description import Segment as Turn
+lazy from celebvoices.voices.description import Segment as Turn
 
 
 def segments_of(session: Session, show_id: int) -> list[Segment]:

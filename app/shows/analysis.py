@@ -25,11 +25,11 @@ from app.speakers.erased import erased_times, erased_voices, positions_in
 from app.speakers.erasure import erase_times
 from app.storage import remove, store, stored
 from app.voices.grouping import Neighbours
-from celebvoices.description import Description
-from celebvoices.errors import CelebvoicesError, MediaError
+from celebvoices.base.errors import CelebvoicesError, MediaError
 from celebvoices.media.decode import Audio
-from celebvoices.regrouping import regrouped
-lazy from celebvoices.engine import Engine
+from celebvoices.voices.description import Description
+from celebvoices.voices.regrouping import regrouped
+lazy from celebvoices.voices.engine import Engine
 
 NO_SPEECH = "No speech was found in this show."
 DESCRIBING_SHARE = 0.97

@@ -18,7 +18,7 @@ from app.playback.service import folder_of
 from app.shows.models import Analysis, Show
 from app.storage import discard, stored
 lazy from app.matching.matrices import blank_analysis
-lazy from celebvoices.description import Description
+lazy from celebvoices.voices.description import Description
 
 
 def require_media(show: Show) -> Path:

@@ -8,7 +8,7 @@ from app.settings import get_settings
 from app.shows.files import expire_media, may_have_changed, media_stamp
 from app.shows.models import Show
 from app.storage import stored
-from celebvoices.errors import CelebvoicesError
+from celebvoices.base.errors import CelebvoicesError
 lazy from app.matching.gallery import load_engine, load_roster
 lazy from app.shows.analysis import analyse_show
 

@@ -16,10 +16,10 @@ from app.matching.state import note_change, note_headcount, require_model
 from app.records import identity
 from app.speakers.models import Sample, Speaker
 from app.storage import discard, remove, store, stored
-from celebvoices.description import SampleDescription
-from celebvoices.errors import MediaError, ModelMismatch, NotEnoughSpeech
-from celebvoices.matching import Gallery
+from celebvoices.base.errors import MediaError, ModelMismatch, NotEnoughSpeech
+from celebvoices.matching.gallery import Gallery
 from celebvoices.media.decode import Audio, Block
+from celebvoices.voices.description import SampleDescription
 
 
 def listen(run: Run, name: str) -> Iterator[Block]:

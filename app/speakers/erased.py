@@ -9,8 +9,8 @@ from sqlalchemy.orm import Session
 from app.jobs import Job
 from app.shows.models import Analysis, Show
 from app.storage import stored
-from celebvoices.arrays import FRAME_MS
-from celebvoices.description import Description, Segment
+from celebvoices.base.arrays import FRAME_MS
+from celebvoices.voices.description import Description, Segment
 
 type Times = list[list[int]]
 """[start_ms, end_ms], sorted, each once."""

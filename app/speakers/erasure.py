@@ -14,7 +14,7 @@ from app.shows.files import load_description
 from app.shows.models import Analysis, Show
 from app.speakers.erased import Times, positions_in, times_of
 from app.storage import discard, store
-from celebvoices.neural.evidence import evidence
+from celebvoices.matching.evidence import evidence
 
 
 def erase_descriptions(run: Run, analysis_id: int, positions: Sequence[int]) -> None:

@@ -5,7 +5,7 @@ from sqlalchemy import JSON, ForeignKey, Text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.database import Base, now
-lazy from celebvoices.description import METHOD
+lazy from celebvoices.voices.description import METHOD
 
 SampleStatus = Literal["queued", "ready", "failed"]
 

@@ -14,9 +14,9 @@ from sqlalchemy.orm import Session
 from app.database import transaction
 from app.matching.matrices import CENTRES, Rows, centres_in_use
 from app.shows.models import Analysis
-from celebvoices.arrays import Floats
-from celebvoices.description import METHOD, Description
-from celebvoices.neural.evidence import same_voice_cosines
+from celebvoices.base.arrays import Floats
+from celebvoices.matching.evidence import same_voice_cosines
+from celebvoices.voices.description import METHOD, Description
 
 SHORTEST_VOICE_MS = 3000
 DRIFT = 0.1

@@ -16,8 +16,8 @@ from app.speakers.enrolment import listen
 from app.storage import discard
 from app.voices.models import VoiceSearch
 from app.voices.service import require_neural
-from celebvoices.errors import NotEnoughSpeech
-from celebvoices.neural.evidence import evidence, similarity
+from celebvoices.base.errors import NotEnoughSpeech
+from celebvoices.matching.evidence import evidence, similarity
 
 MOST_HITS = 200
 LEAST_SIMILARITY = 0.4

@@ -23,7 +23,7 @@ from app.speakers.schemas import SpeakerChoice
 from app.speakers.service import chosen_speaker
 from app.storage import discard, move_in
 from app.voices.models import Voice, VoiceSearch
-from celebvoices.errors import CelebvoicesError
+from celebvoices.base.errors import CelebvoicesError
 
 EXAMPLES = 3
 _CANDIDATES = 12

@@ -7,13 +7,13 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from celebvoices.arrays import Floats, unit
+from celebvoices.base.arrays import Floats, unit
+from celebvoices.base.errors import CelebvoicesError
+from celebvoices.base.files import save_arrays
 from celebvoices.classic.gmm import Gmm, Statistics
 from celebvoices.classic.packing import Packed
 from celebvoices.classic.supervectors import Space
 from celebvoices.classic.timbre import Timbre
-from celebvoices.errors import CelebvoicesError
-from celebvoices.files import save_arrays
 
 SHIPPED = Path(__file__).with_name("background.npz")
 

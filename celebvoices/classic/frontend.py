@@ -7,12 +7,13 @@ from statistics import NormalDist
 
 import numpy as np
 
-from celebvoices.arrays import FRAMES_PER_SECOND, Floats, Span, divide, length
+from celebvoices.base.arrays import FRAMES_PER_SECOND, Floats
+from celebvoices.base.spans import Span, divide, length
 from celebvoices.classic.gmm import Gmm, Statistics
-from celebvoices.cores import Spread
 from celebvoices.features.degrade import poor_copies, stretched
 from celebvoices.features.plp import ORDER, plp, with_deltas
 from celebvoices.features.spectrum import levelled
+from celebvoices.runtime.cores import Spread
 
 type Read = Callable[[list[Span]], Floats]
 

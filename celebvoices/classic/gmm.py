@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from celebvoices.arrays import Floats
-from celebvoices.cores import Spread
+from celebvoices.base.arrays import Floats
+from celebvoices.runtime.cores import Spread
 
 BLOCK_FRAMES = 512  # a block's posteriors stay in the processor's cache
 VARIANCE_FLOOR = 0.01

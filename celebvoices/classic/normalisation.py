@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from celebvoices.arrays import Floats
+from celebvoices.base.arrays import Floats
 
 
 def z_norms(probe_scores: Floats) -> Floats:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from celebvoices.arrays import Integers
+from celebvoices.base.arrays import Integers
 from celebvoices.classic.gmm import Statistics
 from celebvoices.features.plp import DIMENSIONS
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from celebvoices.arrays import Floats, unit
+from celebvoices.base.arrays import Floats, unit
 from celebvoices.classic.gmm import Gmm, Statistics, adapt_means
 
 RELEVANCE = 4.0

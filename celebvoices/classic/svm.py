@@ -3,7 +3,7 @@
 import numpy as np
 lazy from scipy.optimize import nnls
 
-from celebvoices.arrays import Floats
+from celebvoices.base.arrays import Floats
 
 RIDGE = 1e-4
 

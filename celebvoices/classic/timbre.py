@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 lazy from scipy.linalg import eigh
 
-from celebvoices.arrays import Floats, Integers, sum_by, unit
+from celebvoices.base.arrays import Floats, Integers, sum_by, unit
 from celebvoices.classic.gmm import Gmm, adapt_means
 
 MIXTURES = 32

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 lazy from sklearn.linear_model import RidgeClassifier
 
-from celebvoices.arrays import FRAMES_PER_SECOND, Floats, unit
+from celebvoices.base.arrays import FRAMES_PER_SECOND, Floats, unit
+from celebvoices.base.errors import CelebvoicesError
 from celebvoices.classic import gmm, timbre
 from celebvoices.classic.background import Background
 from celebvoices.classic.frontend import normalised, voiced_frames
@@ -14,9 +15,8 @@ from celebvoices.classic.normalisation import z_norms
 from celebvoices.classic.packing import Packed, pack
 from celebvoices.classic.supervectors import Space, channel_directions
 from celebvoices.classic.svm import svm_weights
-from celebvoices.cores import Cores
-from celebvoices.errors import CelebvoicesError
 from celebvoices.features import degrade
+from celebvoices.runtime.cores import Cores
 
 MIXTURES = 1024
 COHORT = 200

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from celebvoices.arrays import SAMPLE_RATE
-from celebvoices.description import Description
-from celebvoices.engine import Engine
+from celebvoices.base.arrays import SAMPLE_RATE
 from celebvoices.media.decode import Audio
+from celebvoices.voices.description import Description
+from celebvoices.voices.engine import Engine
 
 LEADS_MS = (0, 1930, 3170, 5410)
 

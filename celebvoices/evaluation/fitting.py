@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 lazy from sklearn.linear_model import LogisticRegression
 
-from celebvoices.arrays import Floats, Integers, Mask
-from celebvoices.calibration import Calibration
+from celebvoices.base.arrays import Floats, Integers, Mask
+from celebvoices.matching.calibration import Calibration
 
 FOLDS = 4
 SHORTEST_SECONDS, LONG_SECONDS = 1, 10

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from celebvoices.arrays import Floats, Mask
+from celebvoices.base.arrays import Floats, Mask
 
 MISS_COST, FALSE_ALARM_COST, TARGET_PRIOR = 10.0, 1.0, 0.01
 

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy.special import ndtri
 
-from celebvoices.arrays import Floats, Mask
+from celebvoices.base.arrays import Floats, Mask
 from celebvoices.evaluation.metrics import TradeOff
 
 TICKS_PERCENT = np.array([0.1, 0.5, 1, 2, 5, 10, 20, 40, 60])

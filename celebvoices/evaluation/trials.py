@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from celebvoices.arrays import Floats
-from celebvoices.description import Segment
-from celebvoices.rttm import LabelledTurn
+from celebvoices.base.arrays import Floats
+from celebvoices.matching.rttm import LabelledSpan
+from celebvoices.voices.description import Segment
 
 REFERENCE_GAP_MS = 1000
 
@@ -28,9 +28,9 @@ class Trial:
         return self.truth == self.speaker
 
 
-def join_reference(turns: Sequence[LabelledTurn]) -> list[LabelledTurn]:
+def join_reference(turns: Sequence[LabelledSpan]) -> list[LabelledSpan]:
     """One speaker's consecutive turns become one across gaps under a second."""
-    joined: list[LabelledTurn] = []
+    joined: list[LabelledSpan] = []
     for start, end, label in turns:
         if joined and joined[-1][2] == label and start - joined[-1][1] < REFERENCE_GAP_MS:
             joined[-1] = (joined[-1][0], max(end, joined[-1][1]), label)
@@ -39,13 +39,13 @@ def join_reference(turns: Sequence[LabelledTurn]) -> list[LabelledTurn]:
     return joined
 
 
-def attribute(start: int, end: int, reference: Sequence[LabelledTurn]) -> LabelledTurn:
+def attribute(start: int, end: int, reference: Sequence[LabelledSpan]) -> LabelledSpan:
     """A segment with the label of whoever speaks most in it."""
     spoken = _spoken(start, end, reference)
     return start, end, max(spoken, key=spoken.__getitem__, default="")
 
 
-def purity(segments: Iterable[Segment], reference: Sequence[LabelledTurn]) -> tuple[int, int]:
+def purity(segments: Iterable[Segment], reference: Sequence[LabelledSpan]) -> tuple[int, int]:
     """The milliseconds that lie with each voice's main person, and those that lie with anybody."""
     by_voice: defaultdict[int, Counter[str]] = defaultdict(Counter)
     for segment in segments:
@@ -54,7 +54,7 @@ def purity(segments: Iterable[Segment], reference: Sequence[LabelledTurn]) -> tu
     return sum(max(own.values(), default=0) for own in spoken), sum(own.total() for own in spoken)
 
 
-def _spoken(start: int, end: int, reference: Sequence[LabelledTurn]) -> Counter[str]:
+def _spoken(start: int, end: int, reference: Sequence[LabelledSpan]) -> Counter[str]:
     spoken: Counter[str] = Counter()
     for first, last, label in reference:
         if first < end and last > start:
@@ -64,8 +64,8 @@ def _spoken(start: int, end: int, reference: Sequence[LabelledTurn]) -> Counter[
 
 def show_trials(
     show: str,
-    segments: Sequence[LabelledTurn],
-    reference: Sequence[LabelledTurn],
+    segments: Sequence[LabelledSpan],
+    reference: Sequence[LabelledSpan],
     speakers: Sequence[str],
     scores: Mapping[str, Floats],
 ) -> Iterator[Trial]:

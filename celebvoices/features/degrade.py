@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.fft import irfft, next_fast_len, rfft, rfftfreq
 
-from celebvoices.arrays import SAMPLE_RATE, Floats
+from celebvoices.base.arrays import SAMPLE_RATE, Floats
 
 MU_LAW_LEVELS = ((256 ** (np.arange(128) / 127) - 1) / 255).astype(np.float32)
 

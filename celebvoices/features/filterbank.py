@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from celebvoices.arrays import Floats
+from celebvoices.base.arrays import Floats
 from celebvoices.features.spectrum import BIN_HZ, frames_of, power_spectra
 
 BANDS = 80

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 lazy from scipy.fft import rfft  # several times faster than NumPy's in single precision
 
-from celebvoices.arrays import FRAME_SAMPLES, SAMPLE_RATE, Floats
+from celebvoices.base.arrays import FRAME_SAMPLES, SAMPLE_RATE, Floats
 
 FFT_SIZE = 512
 BIN_HZ = np.arange(FFT_SIZE // 2 + 1) * SAMPLE_RATE / FFT_SIZE

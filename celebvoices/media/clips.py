@@ -8,8 +8,8 @@ from pathlib import Path
 
 import ffmpeg
 
-from celebvoices.errors import MediaError
-from celebvoices.files import replacing
+from celebvoices.base.errors import MediaError
+from celebvoices.base.files import replacing
 from celebvoices.media.encode import H264, MP4, PLAYBACK_RATE
 from celebvoices.media.framing import framed, in_sequence, largest
 from celebvoices.media.probe import Media, Video, probe
@@ -17,7 +17,7 @@ from celebvoices.media.process import Node, Progress, run, url
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Cut:
     """Part of a playback copy, in seconds."""
 
     path: Path
@@ -27,10 +27,10 @@ class Stretch:
 
 def cut_clip(path: Path, target: Path, start: float, end: float) -> None:
     """An MP4 of one stretch of a playback copy, exact to the frame."""
-    join_reel([Stretch(path, start, end)], target)
+    join_reel([Cut(path, start, end)], target)
 
 
-def join_reel(stretches: Sequence[Stretch], target: Path, progress: Progress = lambda seconds: None) -> None:
+def join_reel(stretches: Sequence[Cut], target: Path, progress: Progress = lambda seconds: None) -> None:
     """An MP4 of stretches one after another, in the shape of the largest picture among them.
 
     A stretch without a picture gets a plain backdrop, unless none has one. Each is encoded on its own, so
@@ -51,7 +51,7 @@ def join_reel(stretches: Sequence[Stretch], target: Path, progress: Progress = l
         run(reel, failure="The clips cannot be joined")
 
 
-def _whole_frames(copy: Media, stretch: Stretch, rate: Fraction) -> float:
+def _whole_frames(copy: Media, stretch: Cut, rate: Fraction) -> float:
     """The stretch's length, rounded so that sound and picture end together and a long reel cannot drift."""
     seconds = min(stretch.end, copy.seconds or stretch.end) - max(0.0, stretch.start)
     if seconds <= 0:

@@ -8,8 +8,8 @@ from pathlib import Path
 import ffmpeg
 import numpy as np
 
-from celebvoices.arrays import Floats
-from celebvoices.errors import MediaError
+from celebvoices.base.arrays import Floats
+from celebvoices.base.errors import MediaError
 from celebvoices.media import damage, limits
 from celebvoices.media.framing import largest
 from celebvoices.media.mixing import mix_down

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import ffmpeg
 
-from celebvoices.errors import MediaError
-from celebvoices.files import replacing
+from celebvoices.base.errors import MediaError
+from celebvoices.base.files import replacing
 from celebvoices.media.decode import Audio
 from celebvoices.media.framing import framed, in_sequence
 from celebvoices.media.parts import Part

@@ -1,6 +1,6 @@
 """The largest recording that is accepted."""
 
-from celebvoices.errors import MediaError
+from celebvoices.base.errors import MediaError
 
 MAX_BYTES = 50 * 10**9
 MAX_SECONDS = 24 * 3600

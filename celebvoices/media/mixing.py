@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from celebvoices.arrays import Floats
+from celebvoices.base.arrays import Floats
 
 _DEAD_CHANNEL = 0.03  # of the loudest one's amplitude
 _TONE_WINDOWS_A_SECOND = 4

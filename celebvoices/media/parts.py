@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from celebvoices.errors import MediaError
+from celebvoices.base.errors import MediaError
 from celebvoices.media import limits
 from celebvoices.media.joints import joints
 from celebvoices.media.jumps import shortest_jump

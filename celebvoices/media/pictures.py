@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from celebvoices.errors import MediaError
-from celebvoices.files import replacing
+from celebvoices.base.errors import MediaError
+from celebvoices.base.files import replacing
 from celebvoices.media.process import Node, run, source, url
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from celebvoices.errors import MediaError
+from celebvoices.base.errors import MediaError
 from celebvoices.media import limits, wave
 from celebvoices.media.process import Node, ffprobe, run, source, started
 

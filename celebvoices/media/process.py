@@ -13,7 +13,7 @@ from typing import IO, Any
 
 import ffmpeg
 
-from celebvoices.errors import CelebvoicesError, MediaError
+from celebvoices.base.errors import CelebvoicesError, MediaError
 
 type Node = Any  # a stream or an output of ffmpeg-python, which has no types
 type Progress = Callable[[float], object]  # takes the seconds done; may raise to cancel

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from celebvoices.arrays import Integers
+from celebvoices.base.arrays import Integers
 
 type Bytes = NDArray[np.uint8]
 type Stream = tuple[int, int, frozenset[int]]  # PID, stream type, and the descriptors that name a codec

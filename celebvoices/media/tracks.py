@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from celebvoices.errors import MediaError
+from celebvoices.base.errors import MediaError
 from celebvoices.media.probe import Media, Track
 from celebvoices.media.process import Node, Progress, run, url
 

@@ -13,13 +13,14 @@ from itertools import count, permutations
 
 import numpy as np
 
-from celebvoices.arrays import FRAME_SAMPLES, Floats, Span, spans_of
-from celebvoices.errors import NetworkMissing
+from celebvoices.base.arrays import FRAME_SAMPLES, Floats
+from celebvoices.base.errors import NetworkMissing
+from celebvoices.base.options import EngineName, EngineOptions
+from celebvoices.base.spans import Span, spans_of
 from celebvoices.features.spectrum import levelled
-from celebvoices.inference import Graph, Runner
-from celebvoices.networks import SEGMENTATION, fetch
-from celebvoices.options import EngineName, EngineOptions
-from celebvoices.quantising import wants_int8
+from celebvoices.runtime.inference import Graph, Runner
+from celebvoices.runtime.networks import SEGMENTATION, fetch
+from celebvoices.runtime.quantising import wants_int8
 from celebvoices.segmentation.graph import first_layer, later_layers, quantised
 
 WINDOW = 1000
@@ -39,7 +40,7 @@ SHARED_FRAMES = 20
 """Two windows mean the same speaker when they agree on this many frames."""
 
 
-class Listener:
+class Segmenter:
     """The segmentation network. It compiles in a moment, so no compiled copy is kept."""
 
     def __init__(self, engine: EngineName, options: EngineOptions) -> None:

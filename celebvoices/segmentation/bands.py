@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 
-from celebvoices.arrays import Floats
+from celebvoices.base.arrays import Floats
 
 STRIDE = 10
 POOL = 3

@@ -10,11 +10,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from celebvoices.arrays import Floats, Integers, Span, length, sum_by, unit
-from celebvoices.cores import Spread
+from celebvoices.base.arrays import Floats, Integers, sum_by, unit
+from celebvoices.base.recording import Recording
+from celebvoices.base.spans import Span, length
 from celebvoices.features.plp import plp
 from celebvoices.features.spectrum import levelled
-from celebvoices.recording import Recording
+from celebvoices.runtime.cores import Spread
 from celebvoices.segmentation.chunks import Chunk, heard_seconds
 
 MARGIN = 25

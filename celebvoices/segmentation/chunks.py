@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from celebvoices.arrays import FRAMES_PER_SECOND, Floats, Integers, Mask, Span, divide, length, spans_of
+from celebvoices.base.arrays import FRAMES_PER_SECOND, Floats, Integers, Mask
+from celebvoices.base.spans import Span, divide, length, spans_of
 
 CHUNK = 230
 MIN_RUN = 12

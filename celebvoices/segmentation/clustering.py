@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from celebvoices.arrays import Floats, Integers, Mask, sum_by, unit
-from celebvoices.resemblance import resemblance, sharpened
+from celebvoices.base.arrays import Floats, Integers, Mask, sum_by, unit
+from celebvoices.segmentation.resemblance import resemblance, sharpened
 
 BLOCK = 512
 FULL_VOICE_SECONDS = 10
@@ -185,7 +185,7 @@ def _take_turns(chunks: Groups, rows: Integers, side: Mask, likeness: Likeness) 
 def _coherence(chunks: Groups) -> float:
     """The mean cosine of two different chunks; zero for a single chunk."""
     total, weights = chunks.sums.sum(axis=0), chunks.seconds.sum() ** 2 - chunks.seconds @ chunks.seconds
-    return float(max(total @ total - (chunks.sums**2).sum(), 0) / weights) if weights > 0.1 else 0
+    return max(float((total @ total - (chunks.sums**2).sum()) / weights), 0) if weights > 0.1 else 0
 
 
 def _halved(chunks: Groups) -> Mask:

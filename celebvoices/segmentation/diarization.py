@@ -6,15 +6,16 @@ from functools import partial
 
 import numpy as np
 
-from celebvoices.arrays import FRAMES_PER_SECOND, Floats, Integers, Span, excerpt, length
-from celebvoices.cores import Spread
-from celebvoices.hearing import Ear, Heard
-from celebvoices.recording import Recording, scratch_recording
-from celebvoices.segmentation.activity import BATCH, HOP, WINDOW, Listener, Tracker
+from celebvoices.base.arrays import FRAMES_PER_SECOND, Floats, Integers
+from celebvoices.base.recording import Recording, scratch_recording
+from celebvoices.base.spans import Span, crop, length
+from celebvoices.runtime.cores import Spread
+from celebvoices.segmentation.activity import BATCH, HOP, WINDOW, Segmenter, Tracker
 from celebvoices.segmentation.changes import place_changes
 from celebvoices.segmentation.chunks import Chunk, cut_chunks, heard_seconds
 from celebvoices.segmentation.clustering import Likeness, group_voices
-from celebvoices.segmentation.scraps import absorb_scraps
+from celebvoices.segmentation.embedding import Embedded, Embedder
+from celebvoices.segmentation.fragments import absorb_fragments
 from celebvoices.segmentation.songs import is_song
 from celebvoices.segmentation.turns import Turn, join_turns
 
@@ -25,14 +26,14 @@ SONG_EXCERPTS = 6
 def find_tracks(
     blocks: Iterable[Floats],
     recording: Recording,
-    listener: Listener,
+    segmenter: Segmenter,
     spread: Spread,
     progress: Callable[[float], None],
 ) -> list[list[Span]]:
     """Listen to the audio while it is still being decoded into `recording`. Progress is in seconds."""
 
     def listen(starts: range) -> Floats:
-        return listener([recording.read([(start, start + WINDOW)]) for start in starts])
+        return segmenter([recording.read([(start, start + WINDOW)]) for start in starts])
 
     tracker = Tracker()
     for done, windows in enumerate(spread(listen, _batches(blocks, recording))):
@@ -42,16 +43,16 @@ def find_tracks(
     return tracker.finish(recording.frames)
 
 
-def find_turns(heard: Heard, ear: Ear, likeness: Likeness, recording: Recording) -> list[Turn]:
+def find_turns(heard: Embedded, embedder: Embedder, likeness: Likeness, recording: Recording) -> list[Turn]:
     """Turns sorted by start, with voices numbered as they first appear."""
-    chunks, vectors, hear = heard.chunks, heard.vectors, partial(ear.vector, recording)
+    chunks, vectors, hear = heard.chunks, heard.vectors, partial(embedder.vector, recording)
     if not chunks:
         return []
     voices = group_voices(
         vectors, heard_seconds(chunks), np.array([chunk.track for chunk in chunks]), likeness
     )
-    voices = absorb_scraps(chunks, vectors, voices, likeness)
-    placed = place_changes(chunks, vectors, voices, recording, hear, ear.spread)
+    voices = absorb_fragments(chunks, vectors, voices, likeness)
+    placed = place_changes(chunks, vectors, voices, recording, hear, embedder.spread)
     turns = join_turns(placed, voices, recording.frames)
     singers = _singers(chunks, voices, recording)
     turns = [turn for turn in turns if turn.voice not in singers and turn.end - turn.start >= MIN_TURN]
@@ -61,12 +62,12 @@ def find_turns(heard: Heard, ear: Ear, likeness: Likeness, recording: Recording)
     return turns
 
 
-def speech_of(blocks: Iterable[Floats], listener: Listener, most_frames: int) -> Floats | None:
+def speech_of(blocks: Iterable[Floats], segmenter: Segmenter, most_frames: int) -> Floats | None:
     """The speech in a recording of one person, end to end; None when there are under 3 s, or it is a song."""
     with scratch_recording() as recording:
-        tracks = find_tracks(blocks, recording, listener, map, lambda done: None)
+        tracks = find_tracks(blocks, recording, segmenter, map, lambda done: None)
         chunks = cut_chunks(tracks, recording.frames)
-        spans = excerpt(sorted(span for c in chunks if not c.overlapped for span in c.heard), 0, most_frames)
+        spans = crop(sorted(span for c in chunks if not c.overlapped for span in c.heard), 0, most_frames)
         if length(spans) < 3 * FRAMES_PER_SECOND or _singers(chunks, np.zeros(len(chunks), int), recording):
             return None
         return recording.read(spans)

@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
+import openvino as ov
 
-from celebvoices.arrays import Floats
-from celebvoices.inference import Graph, ov
-from celebvoices.quantising import rounded_input, rounded_weights
+from celebvoices.base.arrays import Floats
+from celebvoices.runtime.inference import Graph
+from celebvoices.runtime.quantising import rounded_input, rounded_weights
 from celebvoices.segmentation.bands import VARIANCE_FLOOR, Bands
 
 HIDDEN_RANGE = -128 / 127, 1

@@ -9,8 +9,9 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from celebvoices.arrays import Floats, Span, divide, length, spans_of, sum_by, unit
-from celebvoices.cores import Spread
+from celebvoices.base.arrays import Floats, sum_by, unit
+from celebvoices.base.spans import Span, divide, length, spans_of
+from celebvoices.runtime.cores import Spread
 from celebvoices.segmentation.chunks import CHUNK, Chunk, heard_seconds, talkers
 from celebvoices.segmentation.turns import Turn
 

@@ -9,7 +9,7 @@ Short turns are always heard whole: they need all their evidence.
 
 import numpy as np
 
-from celebvoices.arrays import Floats, Mask
+from celebvoices.base.arrays import Floats, Mask
 from celebvoices.segmentation.chunks import Chunk
 
 LONGEST_PAUSE = 100

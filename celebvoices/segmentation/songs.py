@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.fft import rfft
 
-from celebvoices.arrays import Floats, unit
+from celebvoices.base.arrays import Floats, unit
 
 WIDTH, STEP = 1024, 512
 WINDOW = np.hanning(WIDTH).astype(np.float32)
@@ -22,7 +22,7 @@ HELD_LOUD, HELD_ALL, SWING_DB = 0.27, 0.2, 17.0
 
 def is_song(excerpts: list[Floats]) -> bool:
     """Judge a voice by a few seconds of it from here and there."""
-    spectra = [_spectra(excerpt) for excerpt in excerpts if len(excerpt) >= MIN_SAMPLES]
+    spectra = [_spectra(crop) for crop in excerpts if len(crop) >= MIN_SAMPLES]
     if not spectra or np.mean([_swing_db(size) for size in spectra]) >= SWING_DB:
         return False
     held_loud, held_all = np.mean([_held(size) for size in spectra], axis=0)

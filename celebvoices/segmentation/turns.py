@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from celebvoices.arrays import Integers
+from celebvoices.base.arrays import Integers
 from celebvoices.segmentation.chunks import Chunk
 
 JOIN_GAP = 250

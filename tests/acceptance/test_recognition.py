@@ -10,11 +10,12 @@ from statistics import fmean
 import pytest
 
 from app.offline.desk import Desk
-from celebvoices.errors import NotEnoughSpeech
+from celebvoices.base.errors import NotEnoughSpeech
 from celebvoices.evaluation.alignments import alignments, figures
-from celebvoices.matching import Gallery, Match
+from celebvoices.matching.decision import Match
+from celebvoices.matching.gallery import Gallery
+from celebvoices.matching.rttm import format_rttm, labelled_spans
 from celebvoices.media.decode import Audio
-from celebvoices.rttm import format_rttm, labelled_turns
 from tests.corpus import celebvoices, score
 
 
@@ -37,7 +38,7 @@ def test_the_shortcuts_cost_under_half_a_point(shared, tmp_path, configure, monk
         desk = Desk("neural", None if suite == "talk" else folder / "speakers")
         for path in folder.glob("shows/*.opus"):
             for show, rttm in alignments(desk.engine, path, tmp_path):
-                turns = labelled_turns(show.segments, desk.matcher.match(show, desk.gallery), desk.names)
+                turns = labelled_spans(show.segments, desk.matcher.match(show, desk.gallery), desk.names)
                 rttm.write_text(format_rttm(path.stem, turns))
         runs = figures(tmp_path, partial(score, shared, suite))
         means = {name: round(fmean(values), 2) for name, values in runs.items()}
@@ -72,7 +73,7 @@ def test_false_hits_stay_rare_with_one_speaker_and_with_500_more(shared, tmp_pat
                 matches = desk.matcher.match(replace(show, statistics=None), Gallery(models))
                 strangers_named += sum(m.status == "named" and m.speaker not in own for m in matches)
                 matches = [match if match.speaker in own else Match() for match in matches]
-                turns = labelled_turns(show.segments, matches, desk.names)
+                turns = labelled_spans(show.segments, matches, desk.names)
                 (tmp_path / f"{stem}.rttm").write_text(format_rttm(stem, turns))
             hours = sum(show.duration_ms for show in shows.values()) / 3_600_000
             false_hits = score(shared, suite, tmp_path)["false_hits_per_hour"] + strangers_named / hours

@@ -5,7 +5,7 @@ import hashlib
 import pytest
 
 from app.demo import SUITE
-lazy from celebvoices.engine import Engine
+lazy from celebvoices.voices.engine import Engine
 
 NEWS, RADIO = SUITE / "shows/evening-news.mp4", SUITE / "shows/morning-radio.opus"
 _heard = {}

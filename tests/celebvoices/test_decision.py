@@ -3,14 +3,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from celebvoices.arrays import unit
-from celebvoices.decision import Match, decide
-from celebvoices.description import Description, Segment
-from celebvoices.errors import ModelMismatch
-from celebvoices.matching import Gallery, Matcher, SpeakerModel
-from celebvoices.neural.evidence import contested, evidence, prototypes
-from celebvoices.options import EngineOptions
-from celebvoices.regrouping import regrouped
+from celebvoices.base.arrays import unit
+from celebvoices.base.errors import ModelMismatch
+from celebvoices.base.options import EngineOptions
+from celebvoices.matching.decision import Match, decide
+from celebvoices.matching.evidence import contested, evidence, prototypes
+from celebvoices.matching.gallery import Gallery, SpeakerModel
+from celebvoices.matching.matcher import Matcher
+from celebvoices.voices.description import Description, Segment
+from celebvoices.voices.regrouping import regrouped
 
 
 def decided(odds, rejected=None, scores=None, **options):

@@ -1,17 +1,19 @@
 """The engine on real speech."""
 
 import numpy as np
+import openvino as ov
 import pytest
 
-from celebvoices.engine import Engine
-from celebvoices.errors import NetworkMissing, NotEnoughSpeech
+from celebvoices.base.errors import NetworkMissing, NotEnoughSpeech
+from celebvoices.base.options import EngineOptions
 from celebvoices.features.spectrum import levelled
-from celebvoices.inference import Runner, ov
-from celebvoices.matching import Gallery, Matcher, SampleCheck
+from celebvoices.matching.gallery import Gallery
+from celebvoices.matching.matcher import Matcher, SampleCheck
 from celebvoices.media.decode import Audio
-from celebvoices.networks import SEGMENTATION, fetch
-from celebvoices.options import EngineOptions
-from celebvoices.segmentation.activity import SPEAKERS_OF_CLASS, STEP_OF_FRAME, Listener
+from celebvoices.runtime.inference import Runner
+from celebvoices.runtime.networks import SEGMENTATION, fetch
+from celebvoices.segmentation.activity import SPEAKERS_OF_CLASS, STEP_OF_FRAME, Segmenter
+from celebvoices.voices.engine import Engine
 
 
 @pytest.fixture(scope="module", params=["classic", "neural"])
@@ -65,7 +67,7 @@ def test_enrolling_one_speaker_never_moves_anothers_scores(engine, matcher, spee
 def test_the_segmentation_network_hears_the_same_in_8_bit_integers(speech):
     windows = [np.concatenate([speech(237, at, at + 4), speech(1089, at, at + 6)]) for at in (0, 7, 14, 21)]
     quick, exact = (
-        Listener("neural", EngineOptions(precision=precision))(windows) for precision in ("auto", "f32")
+        Segmenter("neural", EngineOptions(precision=precision))(windows) for precision in ("auto", "f32")
     )
     assert exact.max(axis=-1).mean() > 0.7
     assert abs(quick - exact).mean() < 0.01
@@ -76,7 +78,7 @@ def test_filtering_by_fft_gives_the_unedited_networks_answer(speech):
     window = np.concatenate([speech(237, 0, 4), speech(1089, 0, 6)]) + 0.01
     whole = Runner(path, (1, 1, len(window)), options, lambda graph: graph)
     expected = np.exp(whole(levelled(window)[None, None])[:, STEP_OF_FRAME]) @ SPEAKERS_OF_CLASS
-    assert Listener("neural", options)([window]) == pytest.approx(expected, abs=1e-3)
+    assert Segmenter("neural", options)([window]) == pytest.approx(expected, abs=1e-3)
 
 
 def test_another_network_in_place_of_the_segmentation_network_is_refused(monkeypatch):
@@ -84,9 +86,9 @@ def test_another_network_in_place_of_the_segmentation_network_is_refused(monkeyp
         signal = ov.opset13.parameter(list(shape), np.float32)
         return ov.Model([ov.opset13.result(ov.opset13.relu(signal))], [signal])
 
-    monkeypatch.setattr("celebvoices.inference.read_graph", other_graph)
+    monkeypatch.setattr("celebvoices.runtime.inference.read_graph", other_graph)
     with pytest.raises(NetworkMissing, match=r"\.onnx does not have the segmentation network's layers"):
-        Listener("neural", EngineOptions())
+        Segmenter("neural", EngineOptions())
 
 
 @pytest.mark.parametrize("samples", [0, 100, 200_000])

@@ -6,13 +6,13 @@ import sys
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
+import openvino as ov
 import pytest
 
-from celebvoices import networks, quantising
-from celebvoices.errors import CelebvoicesError, NetworkMissing
-from celebvoices.inference import ov
-from celebvoices.neural import voiceprint
-from celebvoices.options import EngineOptions
+from celebvoices.base.errors import CelebvoicesError, NetworkMissing
+from celebvoices.base.options import EngineOptions
+from celebvoices.runtime import networks, quantising
+from celebvoices.voices import voiceprint
 
 WEIGHTS = b"weights" * 1000
 FETCH = f"""

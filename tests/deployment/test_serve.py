@@ -8,7 +8,7 @@ import httpx
 import psutil
 import pytest
 
-from celebvoices.networks import SEGMENTATION, fetch
+from celebvoices.runtime.networks import SEGMENTATION, fetch
 from tests.main_job import SHOW, ended, upload
 from tests.processes import COMMAND, all_ended, wait_until
 

@@ -4,7 +4,7 @@ from app.database import now
 from app.jobs import enqueue
 from app.jobs.presence import expect_worker
 from app.jobs.sweeper import record_heartbeat
-from celebvoices.errors import MediaError
+from celebvoices.base.errors import MediaError
 
 
 def test_a_failed_job_shows_its_cause_and_can_be_retried(declare, session, client, run_jobs):

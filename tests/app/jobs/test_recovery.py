@@ -18,7 +18,7 @@ from app.shows.models import Show
 from app.shows.service import accept_show
 from app.speakers.models import Sample, Speaker
 from app.storage import stored
-from celebvoices.errors import MediaError
+from celebvoices.base.errors import MediaError
 
 
 def newest(desk, kind):

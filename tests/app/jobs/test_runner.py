@@ -12,7 +12,7 @@ from app.database import now, transaction
 from app.jobs import Job, Priority, Stopped, Wait, cancel_jobs, enqueue, runner
 from app.jobs.runner import claim, execute
 from app.jobs.sweeper import release_jobs, sweep_leases, take_turn
-from celebvoices.errors import MediaError, NetworkMissing
+from celebvoices.base.errors import MediaError, NetworkMissing
 from tests.processes import wait_until
 
 

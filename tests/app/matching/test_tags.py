@@ -5,9 +5,9 @@ from alembic import command
 
 from app.database import connect
 from app.migrate import alembic_config, migrate
-from celebvoices import tags
-from celebvoices.description import Description, SampleDescription
-from celebvoices.speakers import SpeakerModel
+from celebvoices.matching.gallery import SpeakerModel
+from celebvoices.voices import tags
+from celebvoices.voices.description import Description, SampleDescription
 from tests.old_archives import METHOD_1, unpack
 
 

@@ -31,10 +31,10 @@ from app.shows.models import Analysis, Show
 from app.speakers.models import Sample, Speaker
 from app.storage import stored
 from app.voices.service import start_search
-from celebvoices.description import METHOD
-from celebvoices.engine import Engine
-from celebvoices.errors import NotEnoughSpeech
-from celebvoices.neural.evidence import evidence
+from celebvoices.base.errors import NotEnoughSpeech
+from celebvoices.matching.evidence import evidence
+from celebvoices.voices.description import METHOD
+from celebvoices.voices.engine import Engine
 from tests.old_archives import METHOD_1, unpack
 from tests.receivers import HttpReceiver
 

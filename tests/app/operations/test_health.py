@@ -11,7 +11,7 @@ from app.database import get_database
 from app.migrate import migrate
 from app.operations import doctor
 from app.settings import get_settings
-from celebvoices.networks import SEGMENTATION, VOICE, fetch
+from celebvoices.runtime.networks import SEGMENTATION, VOICE, fetch
 from tests.main_job import SHOW, upload
 from tests.processes import free_port
 

@@ -13,7 +13,7 @@ from app.settings import get_settings
 from app.shows.jobs import apply_retention
 from app.shows.models import Analysis, Show
 from app.shows.service import accept_show
-from celebvoices.errors import NetworkMissing
+from celebvoices.base.errors import NetworkMissing
 from celebvoices.media.process import run, source
 from tests.recordings import ffmpeg
 

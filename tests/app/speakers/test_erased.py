@@ -1,7 +1,7 @@
 import pytest
 
 from app.speakers.erased import positions_in
-from celebvoices.description import Segment
+from celebvoices.voices.description import Segment
 
 
 @pytest.mark.parametrize(

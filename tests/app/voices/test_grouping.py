@@ -4,8 +4,8 @@ import pytest
 from app.database import transaction
 from app.shows.models import Analysis
 from app.voices.grouping import Neighbours
-from celebvoices.arrays import unit
-from celebvoices.description import METHOD, Description, Segment
+from celebvoices.base.arrays import unit
+from celebvoices.voices.description import METHOD, Description, Segment
 
 
 @pytest.fixture

@@ -4,13 +4,13 @@ from scipy import special, stats
 from sklearn.mixture import GaussianMixture
 from sklearn.svm import SVC
 
-from celebvoices.arrays import unit
+from celebvoices.base.arrays import unit
 from celebvoices.classic import gmm
 from celebvoices.classic.normalisation import z_norms, zt_norm
 from celebvoices.classic.packing import Packed, pack
-from celebvoices.classic.scoring import combined
 from celebvoices.classic.supervectors import RELEVANCE, Space, channel_directions
 from celebvoices.classic.svm import svm_weights
+from celebvoices.matching.classifiers import combined
 
 UBM = gmm.Gmm(np.array([0.3, 0.7]), np.array([[-2.0, 0], [2, 1]]), np.array([[1, 0.5], [0.8, 2]]))
 PLAIN = Space(UBM, np.zeros((0, 4)))

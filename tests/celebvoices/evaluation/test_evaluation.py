@@ -3,10 +3,10 @@ import pytest
 from scipy import stats
 from sklearn.metrics import roc_curve
 
-from celebvoices.description import Segment
 from celebvoices.evaluation.fitting import ShowTrials, fit, out_of_fold
 from celebvoices.evaluation.metrics import TradeOff
 from celebvoices.evaluation.trials import attribute, join_reference, purity, show_trials
+from celebvoices.voices.description import Segment
 
 
 def test_eer_of_two_gaussians_two_deviations_apart():

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from celebvoices.errors import MediaError
-from celebvoices.media.clips import Stretch, cut_clip, join_reel
+from celebvoices.base.errors import MediaError
+from celebvoices.media.clips import Cut, cut_clip, join_reel
 from celebvoices.media.decode import Audio
 from celebvoices.media.encode import extract_sample, write_playback_copy
 from celebvoices.media.pictures import save_frame
@@ -36,7 +36,7 @@ def test_a_clip_long_after_a_key_frame_holds_its_sound_and_picture_to_the_end(ma
 
 def test_a_reel_joins_video_and_sound_only_stretches_without_drift(copies, master, tmp_path):
     video, sound = copies
-    stretches = [Stretch(sound, 4, 5), Stretch(video, 6, 6.4), Stretch(video, 21, 99)]
+    stretches = [Cut(sound, 4, 5), Cut(video, 6, 6.4), Cut(video, 21, 99)]
     join_reel(stretches, reel := tmp_path / "reel.mp4")
     assert probe(reel).seconds == pytest.approx(4.4, abs=0.05)
     assert sound_time(plain_sound(reel), plain_sound(master), 22)[0] == pytest.approx(2.4, abs=0.01)

@@ -3,7 +3,7 @@ import os
 import numpy as np
 import pytest
 
-from celebvoices.errors import MediaError
+from celebvoices.base.errors import MediaError
 from celebvoices.media import limits, process
 from celebvoices.media.decode import SAMPLE_RATE, Audio
 from celebvoices.media.encode import write_playback_copy

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from celebvoices.arrays import unit
-from celebvoices.recording import scratch_recording
+from celebvoices.base.arrays import unit
+from celebvoices.base.recording import scratch_recording
 from celebvoices.segmentation.changes import place_changes
 from celebvoices.segmentation.chunks import Chunk
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from celebvoices.arrays import unit
-from celebvoices.resemblance import resemblance
+from celebvoices.base.arrays import unit
 from celebvoices.segmentation.clustering import LIKENESS, group_voices
+from celebvoices.segmentation.resemblance import resemblance
 
 
 def grouped(truth, tracks, shared):

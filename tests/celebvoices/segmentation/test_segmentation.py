@@ -3,11 +3,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from celebvoices.arrays import length, spans_of, unit
+from celebvoices.base.arrays import unit
+from celebvoices.base.spans import length, spans_of
 from celebvoices.segmentation.activity import HOP, WINDOW, Tracker
 from celebvoices.segmentation.chunks import MIN_RUN, Chunk, cut_chunks
 from celebvoices.segmentation.clustering import LIKENESS
-from celebvoices.segmentation.scraps import absorb_scraps
+from celebvoices.segmentation.fragments import absorb_fragments
 from celebvoices.segmentation.skimming import needless, postponed
 from celebvoices.segmentation.turns import join_turns
 
@@ -75,9 +76,9 @@ def test_a_turn_goes_on_across_a_silent_pause_under_2_5_seconds(others, resumes,
     assert [(turn.start, turn.end) for turn in found] == turns
 
 
-def test_a_scrap_joins_its_neighbour_but_not_one_who_is_speaking():
+def test_a_fragment_joins_its_neighbour_but_not_one_who_is_speaking():
     chunks = [chunk(0, 0, 200), chunk(0, 210, 250), chunk(1, 50, 100)]
-    assert absorb_scraps(chunks, unit(np.ones((3, 4))), np.arange(3), LIKENESS["neural"]).tolist() == [
+    assert absorb_fragments(chunks, unit(np.ones((3, 4))), np.arange(3), LIKENESS["neural"]).tolist() == [
         0,
         0,
         2,

@@ -16,8 +16,8 @@ lazy from huggingface_hub import (
 )
 lazy from huggingface_hub.errors import HfHubHTTPError
 
-from celebvoices.errors import NetworkMissing
-from celebvoices.options import EngineChoice, EngineName
+from celebvoices.base.errors import NetworkMissing
+from celebvoices.base.options import EngineChoice, EngineName
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # the hub's client reads it as it loads, so its import is lazy
 os.environ.setdefault("HF_HUB_DISABLE_XET", "1")  # its hosts and timeouts are beyond `_reach_hub`

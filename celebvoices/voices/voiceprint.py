@@ -5,16 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from celebvoices.arrays import FRAME_SAMPLES, SAMPLE_RATE, Floats, unit
-from celebvoices.errors import NetworkMissing
+from celebvoices.base.arrays import FRAME_SAMPLES, SAMPLE_RATE, Floats, unit
+from celebvoices.base.errors import NetworkMissing
+from celebvoices.base.options import EngineOptions
 from celebvoices.features.degrade import telephone
 from celebvoices.features.filterbank import BANDS, filterbank
 from celebvoices.features.spectrum import has_bass, levelled
-from celebvoices.inference import Graph, Runner
-from celebvoices.networks import digest
-from celebvoices.neural.graph import quantised, simplified
-from celebvoices.options import EngineOptions
-from celebvoices.quantising import wants_int8
+from celebvoices.runtime.inference import Graph, Runner
+from celebvoices.runtime.networks import digest
+from celebvoices.runtime.quantising import wants_int8
+from celebvoices.voices.graph import quantised, simplified
 
 FRAMES = 200
 """The network's pooling window. Runtimes disagree on partial ones, so shorter speech is repeated."""

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from celebvoices.classic.background import SHIPPED
-from celebvoices.networks import SEGMENTATION, VOICE, digest
+from celebvoices.runtime.networks import SEGMENTATION, VOICE, digest
 
 _UNNAMED_NETWORKS = {"classic": "057ee564", "neural": "057ee564-aa3cfc16"}
 """What releases before 0.3.0 ran, and left out of their tags. It stays so when other networks are pinned."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from celebvoices.arrays import Floats
+from celebvoices.base.arrays import Floats
 
 WEIGHTS = Path(__file__).with_name("calibration.json")
 """Fitted by scripts/calibrate."""

@@ -7,21 +7,19 @@ from operator import add
 
 import numpy as np
 
-from celebvoices.arrays import Floats
-from celebvoices.calibration import CALIBRATIONS
-from celebvoices.classic import scoring
+from celebvoices.base.arrays import Floats
+from celebvoices.base.errors import ModelMismatch
+from celebvoices.base.options import EngineOptions
 from celebvoices.classic.background import load_background
-from celebvoices.classic.scoring import Classifiers, combined
-from celebvoices.cores import Cores
-from celebvoices.decision import Match, Rejections, decide
-from celebvoices.description import TRACE_SECONDS, Description, SampleDescription
-from celebvoices.errors import ModelMismatch
-from celebvoices.neural import evidence
-from celebvoices.options import EngineOptions
-from celebvoices.speakers import Gallery, SpeakerModel
-from celebvoices.tags import model_tag
-
-__all__ = ["Gallery", "Match", "Matcher", "SampleCheck", "SpeakerModel"]
+from celebvoices.matching import evidence
+from celebvoices.matching.calibration import CALIBRATIONS
+from celebvoices.matching.classifiers import Classifiers, combined
+from celebvoices.matching.classifiers import measures as classic_measures
+from celebvoices.matching.decision import Match, Rejections, decide
+from celebvoices.matching.gallery import Gallery, SpeakerModel
+from celebvoices.runtime.cores import Cores
+from celebvoices.voices.description import TRACE_SECONDS, Description, SampleDescription
+from celebvoices.voices.tags import model_tag
 
 UNLIKE = {"classic": 1.0, "neural": 0.35}
 ALIKE = {"classic": 6.0, "neural": 0.65}
@@ -38,7 +36,7 @@ def measures(description: Description, scores: dict[str, Floats], gallery: Galle
     """What the engine's calibration weighs."""
     if description.engine == "neural":
         return evidence.measures(evidence.evidence(description), gallery)
-    return scoring.measures(scores["combined"], description, gallery.models)
+    return classic_measures(scores["combined"], description, gallery.models)
 
 
 class Matcher:

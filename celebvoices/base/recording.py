@@ -8,7 +8,8 @@ from typing import IO
 
 import numpy as np
 
-from celebvoices.arrays import FRAME_SAMPLES, Floats, Span
+from celebvoices.base.arrays import FRAME_SAMPLES, Floats
+from celebvoices.base.spans import Span
 
 FULL_SCALE = 2**14  # one bit of headroom: decoders and downmixes overshoot 1.0
 SAMPLE_BYTES = 2

@@ -6,15 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from celebvoices.arrays import Floats, sum_by
+from celebvoices.base.arrays import Floats, sum_by
 from celebvoices.classic.background import Background
 from celebvoices.classic.gmm import Statistics
 from celebvoices.classic.normalisation import z_norms, zt_norm
 from celebvoices.classic.packing import Packed
 from celebvoices.classic.svm import svm_weights
-from celebvoices.cores import Spread
-from celebvoices.description import Description
-from celebvoices.speakers import AMPLE_SECONDS, SpeakerModel
+from celebvoices.matching.gallery import AMPLE_SECONDS, SpeakerModel
+from celebvoices.runtime.cores import Spread
+from celebvoices.voices.description import Description
 
 SVM_FROM_SECONDS = 8.0
 SHORT_SECONDS = 1.5

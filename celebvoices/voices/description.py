@@ -8,11 +8,11 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from celebvoices.arrays import Floats, Integers, Mask, sum_by, unit
+from celebvoices.base.arrays import Floats, Integers, Mask, sum_by, unit
+from celebvoices.base.files import save_arrays
+from celebvoices.base.options import EngineName
 from celebvoices.classic.packing import Packed
-from celebvoices.files import save_arrays
-from celebvoices.options import EngineName
-lazy from celebvoices.tags import read_tag
+lazy from celebvoices.voices.tags import read_tag
 
 Gender = Literal["f", "m"]
 VOICEPRINT_SIZE = 192

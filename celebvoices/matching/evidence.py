@@ -9,12 +9,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from celebvoices.arrays import Floats, Mask, sum_by, unit
-from celebvoices.calibration import CALIBRATIONS, FLOOR
-from celebvoices.description import VOICEPRINT_SIZE, Description
-from celebvoices.resemblance import resemblance, sharpened
+from celebvoices.base.arrays import Floats, Mask, sum_by, unit
+from celebvoices.matching.calibration import CALIBRATIONS, FLOOR
+from celebvoices.matching.gallery import AMPLE_SECONDS, Gallery
 from celebvoices.segmentation.clustering import LIKENESS
-from celebvoices.speakers import AMPLE_SECONDS, Gallery
+from celebvoices.segmentation.resemblance import resemblance, sharpened
+from celebvoices.voices.description import VOICEPRINT_SIZE, Description
 
 type Evidence = NDArray[np.int8]
 VOICE_DOUBT, RESEMBLANCE, NARROWBAND, EVIDENCE_WIDTH = range(VOICEPRINT_SIZE, VOICEPRINT_SIZE + 4)

@@ -8,10 +8,10 @@ from typing import Self
 
 import numpy as np
 
-from celebvoices.arrays import Floats, Integers
-from celebvoices.errors import ModelMismatch
-from celebvoices.files import save_arrays
-from celebvoices.tags import read_tag
+from celebvoices.base.arrays import Floats, Integers
+from celebvoices.base.errors import ModelMismatch
+from celebvoices.base.files import save_arrays
+from celebvoices.voices.tags import read_tag
 
 AMPLE_SECONDS = 60
 """Samples beyond this add little."""

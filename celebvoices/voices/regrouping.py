@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from celebvoices.description import Description
 from celebvoices.segmentation.clustering import LIKENESS, group_voices
+from celebvoices.voices.description import Description
 
 
 def regrouped(description: Description) -> Description:

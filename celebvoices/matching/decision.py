@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from celebvoices.arrays import Floats
-from celebvoices.calibration import FLOOR, crowding
-from celebvoices.options import EngineOptions
+from celebvoices.base.arrays import Floats
+from celebvoices.base.options import EngineOptions
+from celebvoices.matching.calibration import FLOOR, crowding
 
 Status = Literal["named", "suggested", "unknown"]
 type Rejections = Mapping[int, Collection[int]]

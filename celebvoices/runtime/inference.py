@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from celebvoices.arrays import Floats
-from celebvoices.errors import CelebvoicesError, NetworkMissing
-from celebvoices.files import replacing
-from celebvoices.options import EngineOptions
+from celebvoices.base.arrays import Floats
+from celebvoices.base.errors import CelebvoicesError, NetworkMissing
+from celebvoices.base.files import replacing
+from celebvoices.base.options import EngineOptions
 
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]  # or the next import reports to its makers
 import openvino as ov  # noqa: E402

@@ -6,7 +6,7 @@ voices one person in a mixed show is that of two strangers on one channel. So ev
 
 import numpy as np
 
-from celebvoices.arrays import Floats, unit
+from celebvoices.base.arrays import Floats, unit
 
 SHORTEST_SECONDS = 1.4
 BLOCK = 256

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from celebvoices.decision import Match
-from celebvoices.description import Segment
-from celebvoices.errors import CelebvoicesError
+from celebvoices.base.errors import CelebvoicesError
+from celebvoices.matching.decision import Match
+from celebvoices.voices.description import Segment
 
-type LabelledTurn = tuple[int, int, str]
+type LabelledSpan = tuple[int, int, str]
 """Start and end in milliseconds, and a label."""
 
 
@@ -16,9 +16,9 @@ def label_of(name: str) -> str:
     return re.sub(r"\s", "_", name)
 
 
-def labelled_turns(
+def labelled_spans(
     segments: Iterable[Segment], matches: Iterable[Match], names: Sequence[str]
-) -> list[LabelledTurn]:
+) -> list[LabelledSpan]:
     """A named segment has its speaker's name, by id; any other has its voice's number."""
 
     def label(segment: Segment, match: Match) -> str:
@@ -29,7 +29,7 @@ def labelled_turns(
     return [(s.start_ms, s.end_ms, label(s, match)) for s, match in zip(segments, matches, strict=True)]
 
 
-def format_rttm(recording: str, turns: Iterable[LabelledTurn]) -> str:
+def format_rttm(recording: str, turns: Iterable[LabelledSpan]) -> str:
     return "".join(
         f"SPEAKER {label_of(recording)} 1 {start / 1000:.3f} {(end - start) / 1000:.3f} <NA> <NA> "
         f"{label_of(label)} <NA> <NA>\n"
@@ -37,7 +37,7 @@ def format_rttm(recording: str, turns: Iterable[LabelledTurn]) -> str:
     )
 
 
-def read_rttm(path: Path) -> list[LabelledTurn]:
+def read_rttm(path: Path) -> list[LabelledSpan]:
     """Sorted by start. Lines of other types than SPEAKER are passed over."""
     turns = []
     for number, line in enumerate(path.read_text("utf-8-sig", "replace").splitlines(), 1):

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
+import openvino as ov
 
-from celebvoices.arrays import Floats
-from celebvoices.inference import ov
-from celebvoices.options import EngineOptions
+from celebvoices.base.arrays import Floats
+from celebvoices.base.options import EngineOptions
 
 WEIGHT_LEVELS = 63
 """Seven bits: without VNNI, a processor adds two 8-bit products in 16 bits, which would overflow."""

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import openvino as ov
 
-from celebvoices.arrays import Floats
-from celebvoices.inference import Graph, ov
-from celebvoices.quantising import rounded_input, rounded_weights
+from celebvoices.base.arrays import Floats
+from celebvoices.runtime.inference import Graph
+from celebvoices.runtime.quantising import rounded_input, rounded_weights
 
 
 def simplified(graph: Graph) -> Graph:

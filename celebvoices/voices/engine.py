@@ -5,26 +5,33 @@ from functools import partial
 
 import numpy as np
 
-from celebvoices.arrays import FRAME_MS, FRAMES_PER_SECOND, Floats, Span, length, sum_by, unit
+from celebvoices.base.arrays import FRAME_MS, FRAMES_PER_SECOND, Floats, sum_by, unit
+from celebvoices.base.errors import NotEnoughSpeech
+from celebvoices.base.options import EngineName, EngineOptions
+from celebvoices.base.recording import Recording, scratch_recording
+from celebvoices.base.spans import Span, length
 from celebvoices.classic.background import load_background
 from celebvoices.classic.frontend import enrolment_statistics, statistics_of, voiced_frames
 from celebvoices.classic.packing import Packed, Rows, pack
-from celebvoices.cores import Cores
-from celebvoices.description import TRACE_SECONDS, VOICEPRINT_SIZE, Description, SampleDescription, Segment
-from celebvoices.errors import NotEnoughSpeech
 from celebvoices.features.degrade import telephone
-from celebvoices.hearing import Ear, Heard
-from celebvoices.networks import VOICE, fetch
-from celebvoices.neural.voiceprint import Voiceprinter
-from celebvoices.options import EngineName, EngineOptions
-from celebvoices.recording import Recording, scratch_recording
-from celebvoices.segmentation.activity import Listener
+from celebvoices.runtime.cores import Cores
+from celebvoices.runtime.networks import VOICE, fetch
+from celebvoices.segmentation.activity import Segmenter
 from celebvoices.segmentation.chunks import alone, cut_chunks, heard_seconds, solo_frames
 from celebvoices.segmentation.clustering import LIKENESS, Likeness
 from celebvoices.segmentation.diarization import find_tracks, find_turns
+from celebvoices.segmentation.embedding import Embedded, Embedder
 from celebvoices.segmentation.overlaps import cut_off_drowned
 from celebvoices.segmentation.turns import Turn
-from celebvoices.tags import model_tag
+from celebvoices.voices.description import (
+    TRACE_SECONDS,
+    VOICEPRINT_SIZE,
+    Description,
+    SampleDescription,
+    Segment,
+)
+from celebvoices.voices.tags import model_tag
+from celebvoices.voices.voiceprint import Voiceprinter
 
 type Progress = Callable[[float], None]
 """Told how much work is done, in seconds of the audio. It may raise to stop the analysis."""
@@ -48,15 +55,15 @@ class Engine:
         self.name = name
         self._background = load_background(options.background)
         self.model = model_tag(name, options.background)
-        self._listener = Listener(name, options)
+        self._segmenter = Segmenter(name, options)
         self._voiceprinter = Voiceprinter(fetch(VOICE, options.models), options) if name == "neural" else None
         # A spare thread prepares the next input while the others wait for a network.
         self._cores = Cores(options.threads or options.cores + 1)
         timbre = self._background.timbre
-        self._ear = (
-            Ear(self._voiceprinter, VOICEPRINT_SIZE, self._cores.map)
+        self._embedder = (
+            Embedder(self._voiceprinter, VOICEPRINT_SIZE, self._cores.map)
             if self._voiceprinter
-            else Ear(
+            else Embedder(
                 lambda signal, _: timbre(voiced_frames(signal)), timbre.projection.shape[1], self._cores.map
             )
         )
@@ -65,8 +72,8 @@ class Engine:
         """Find a show's segments and describe them. `blocks` are mono, at 16 kHz."""
         with scratch_recording() as recording:
             heard = self._listen(blocks, recording, progress, skim=self.name == "neural")
-            turns = find_turns(heard, self._ear, LIKENESS[self.name], recording)
-            hear = partial(self._ear.vector, recording)
+            turns = find_turns(heard, self._embedder, LIKENESS[self.name], recording)
+            hear = partial(self._embedder.vector, recording)
             turns = cut_off_drowned(turns, heard.chunks, heard.vectors, hear, self._cores.map)
             return self._describe(recording, turns, heard, _stage(progress, recording, CHUNKED, 1))
 
@@ -79,13 +86,13 @@ class Engine:
             turns = [Turn(voice, *span) for voice, span in enumerate(spans)]
             for index, chunk in enumerate(chunks):
                 turns[chunk.track].chunks.append(index)
-            return self._describe(recording, turns, self._ear.hear(chunks, recording, _ignore), _ignore)
+            return self._describe(recording, turns, self._embedder.embed(chunks, recording, _ignore), _ignore)
 
     def describe_sample(self, blocks: Iterable[Floats], progress: Progress = _ignore) -> SampleDescription:
         """Describe the voice that speaks longest, leaving out any other."""
         with scratch_recording() as recording:
             heard = self._listen(blocks, recording, progress)
-            turns = find_turns(heard, self._ear, SAMPLE_LIKENESS[self.name], recording)
+            turns = find_turns(heard, self._embedder, SAMPLE_LIKENESS[self.name], recording)
             voice = np.bincount([t.voice for t in turns], [t.end - t.start for t in turns], 1).argmax()
             own = sorted(
                 {i for t in turns if t.voice == voice for i in t.chunks if not heard.chunks[i].overlapped}
@@ -116,15 +123,15 @@ class Engine:
 
     def _listen(
         self, blocks: Iterable[Floats], recording: Recording, progress: Progress, skim: bool = False
-    ) -> Heard:
+    ) -> Embedded:
         tracks = find_tracks(
-            blocks, recording, self._listener, self._cores.map, lambda done: progress(done * LISTENED)
+            blocks, recording, self._segmenter, self._cores.map, lambda done: progress(done * LISTENED)
         )
         chunks = cut_chunks(tracks, recording.frames)
-        return self._ear.hear(chunks, recording, _stage(progress, recording, LISTENED, CHUNKED), skim)
+        return self._embedder.embed(chunks, recording, _stage(progress, recording, LISTENED, CHUNKED), skim)
 
     def _describe(
-        self, recording: Recording, turns: list[Turn], heard: Heard, report: Progress
+        self, recording: Recording, turns: list[Turn], heard: Embedded, report: Progress
     ) -> Description:
         solo = solo_frames([(turn.start, turn.end) for turn in turns], max((t.end for t in turns), default=0))
 

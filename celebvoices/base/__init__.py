@@ -1,0 +1,1 @@
+"""What all of the engine uses: arrays, spans, errors and options."""

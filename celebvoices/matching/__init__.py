@@ -1,0 +1,1 @@
+"""From descriptions to names: galleries, evidence and the decision. It needs no audio."""

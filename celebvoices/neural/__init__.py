@@ -1,1 +1,0 @@
-"""Voiceprints from the CAM++ network."""

@@ -1,0 +1,1 @@
+"""Finding, fetching and compiling networks, and the threads that run them."""
