@@ -6,23 +6,25 @@ import sys
 
 lazy import uvicorn
 
-from app import lifeline
-lazy from app.database import get_database, map_into_memory
-lazy from app.migrate import migrate
-lazy from app.turnstile import Turnstile
-lazy from app.web import create_app
+from app.core import supervised
+from app.wiring import wire
+lazy from app.core.database import get_database, map_into_memory
+lazy from app.core.migrate import migrate
+lazy from app.web.application import create_app
+lazy from app.web.concurrency import ConcurrencyLimit
 
 
 def main() -> None:
-    lifeline.attach()
+    supervised.attach()
     # The lazy imports make many objects and no garbage; collecting among them slows the start and requests.
     gc.disable()
+    wire()
     application = create_app()
     map_into_memory(get_database())
     migrate()
     # No access log: the addresses of sign-in links, share links and feeds are secrets.
     config = uvicorn.Config(
-        Turnstile(application),
+        ConcurrencyLimit(application),
         log_config=None,
         access_log=False,
         server_header=False,

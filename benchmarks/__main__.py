@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from app.settings import get_settings
+from app.core.settings import get_settings
 from benchmarks import analysis, features, growth, queries
 from benchmarks.figures import heading, misses
 from benchmarks.inputs import make_inputs

@@ -7,33 +7,35 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from app.offline.desk import Desk
-from app.settings import get_settings
+from app.cli.offline.scanner import Scanner
+from app.core.settings import get_settings
 from benchmarks.figures import heading, report, seconds
 from celebvoices.media.decode import Audio
 from celebvoices.voices.engine import Engine
 from tests.processes import COMMAND
 
 
-def analysis_seconds(desk: Desk, show: Path, repeats: int = 1) -> float:
+def analysis_seconds(scanner: Scanner, show: Path, repeats: int = 1) -> float:
     """Decoding, segmentation, every score and the decision."""
-    return seconds(lambda: desk.matcher.match(desk.engine.analyse(Audio(show)), desk.gallery), repeats)
+    return seconds(
+        lambda: scanner.matcher.match(scanner.engine.analyse(Audio(show)), scanner.gallery), repeats
+    )
 
 
 def _time_library(suite: Path, work: Path, senko: Path | None) -> None:
     clip, hour = work / "clip.mp4", work / "hour.mp4"
-    desk = Desk("neural", suite / "speakers")
-    report("neural, 30 s", analysis_seconds(desk, clip, 3))
-    report("neural, an hour", ours := analysis_seconds(desk, hour, 3))
+    scanner = Scanner("neural", suite / "speakers")
+    report("neural, 30 s", analysis_seconds(scanner, clip, 3))
+    report("neural, an hour", ours := analysis_seconds(scanner, hour, 3))
     if senko:
         peer = [senko, Path(__file__).with_name("peer.py"), work / "hour.wav", work / "start.wav"]
         report(
             "senko, warm, diarization of the hour", theirs := float(subprocess.check_output(peer).split()[-1])
         )
         report("senko's time over ours", theirs / ours, "times", at_least=8)
-    desk.engine = Engine("neural", replace(get_settings().engine_options, precision="f32"))
-    report("neural in f32, an hour", analysis_seconds(desk, hour))
-    report("classic, an hour", analysis_seconds(Desk("classic", suite / "speakers"), hour))
+    scanner.engine = Engine("neural", replace(get_settings().engine_options, precision="f32"))
+    report("neural in f32, an hour", analysis_seconds(scanner, hour))
+    report("classic, an hour", analysis_seconds(Scanner("classic", suite / "speakers"), hour))
 
 
 def _time_commands(suite: Path, work: Path) -> None:

@@ -21,18 +21,21 @@ from rich.progress import track
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.database import transaction
-from app.demo import SUITE
-from app.matching.gallery import load_engine, load_roster, matcher_for
-from app.matching.matrices import CENTRES, EVIDENCE
-from app.matching.one_show import as_decision
-from app.matching.state import lock_archive, require_model
-from app.migrate import migrate
-from app.settings import get_settings
-from app.shows.models import Analysis, Show
-from app.speakers.models import Sample
-from app.storage import store
-from app.voices.grouping import quantised
+from app.archive.descriptions.matrices import CENTRES, EVIDENCE
+from app.archive.tables.archive import lock_archive
+from app.archive.tables.shows import Analysis, Show
+from app.archive.tables.speakers import Sample
+from app.core.database import transaction
+from app.core.migrate import migrate
+from app.core.settings import get_settings
+from app.core.storage import store
+from app.features.demo import SUITE
+from app.pipeline.analysis.grouping import quantised
+from app.pipeline.engine.choice import require_model
+from app.pipeline.engine.gallery import load_gallery, matcher_for
+from app.pipeline.engine.loading import load_engine
+from app.pipeline.matching.one_show import as_decision
+from app.wiring import wire
 from benchmarks.generated_rows import add_segments, add_show, add_speakers, indexed_afterwards
 from celebvoices.base.arrays import Floats, Integers, unit
 from celebvoices.classic.packing import Packed
@@ -113,11 +116,11 @@ def _store(description: Description, known: Integers) -> Analysis:
     )
     analysis.file = store("descriptions", ".npz", description.save)
     analysis.first_row, analysis.row_count = EVIDENCE.append(evidence(description), len(EVIDENCE)), SEGMENTS
-    # The first rows stay blank: their numbers are the ids of the known people's voices.
-    analysis.first_centre = first = CENTRES.append(
-        quantised(description.voice_centres()), max(len(CENTRES), SPEAKERS + STRANGERS)
-    )
-    ids = [*(known + 1).tolist(), *range(first + len(known) + 1, first + VOICES + 1)]
+    analysis.first_centre = CENTRES.append(quantised(description.voice_centres()), len(CENTRES))
+    # The first ids are those of the known people's voices.
+    first_id = SPEAKERS + STRANGERS + 1 + (analysis.first_centre or 0)
+    analysis.centre_count, analysis.first_voice_id = VOICES, first_id
+    ids = [*(known + 1).tolist(), *range(first_id + len(known), first_id + VOICES)]
     analysis.voices = [[voice, voice_id] for voice, voice_id in enumerate(ids)]
     return analysis
 
@@ -131,13 +134,14 @@ def generate(hours: int) -> None:
     with transaction() as session:
         if borrowed.voiceprint is None or real is None or session.scalar(select(Show.id).limit(1)):
             raise SystemExit("This needs an empty archive and the neural engine.")
-        require_model(lock_archive(session), engine.name, engine.model)
+        require_model(archive := lock_archive(session), engine.name, engine.model)
+        archive.last_voice_id = SPEAKERS + STRANGERS + hours * VOICES
         _enrol(session, population := Population(borrowed.voiceprint), borrowed)
-    roster = load_roster()
+    current = load_gallery()
     with indexed_afterwards(), transaction() as session:
         for number in track(range(hours), "Generating shows"):
             description, known = population.show(engine.model)
-            matches = roster.matcher.decide(evidence(description), roster.gallery)
+            matches = current.matcher.decide(evidence(description), current.gallery)
             if hours - number <= HOURS_WITH_STATISTICS:
                 description = replace(
                     description, statistics=Packed(list(islice(cycle(real.items), SEGMENTS)))
@@ -147,6 +151,7 @@ def generate(hours: int) -> None:
 
 
 def main(data: Annotated[Path, typer.Argument(help="An empty data folder.")], hours: int = 10_000) -> None:
+    wire()
     os.environ.update(CELEBVOICES_DATA=str(data), CELEBVOICES_ENGINE="neural")
     # Waiting for the disk after each of 40,000 writes would double the time.
     with patch("os.fsync"), patch("celebvoices.base.files.fsync"):

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import httpx
 
-from app.offline.desk import Desk
-from app.settings import get_settings
+from app.cli.offline.scanner import Scanner
+from app.core.settings import get_settings
 from benchmarks.analysis import analysis_seconds
 from benchmarks.calls import API, PATIENCE_SECONDS, call, seconds_to_ready, send
 from benchmarks.figures import heading, peak_megabytes, report, seconds
@@ -80,7 +80,7 @@ def _time_upkeep(server: Server, work: Path, scratch: Path) -> None:
 
 def run(suite: Path, work: Path) -> None:
     heading("Features, with real recordings")
-    hour_seconds = analysis_seconds(Desk("neural", suite / "speakers"), work / "hour.mp4", 3)
+    hour_seconds = analysis_seconds(Scanner("neural", suite / "speakers"), work / "hour.mp4", 3)
     with tempfile.TemporaryDirectory() as folder:
         scratch, models = Path(folder), get_settings().models or ""
         _time_first_page(Server(data=scratch / "empty", models=models))

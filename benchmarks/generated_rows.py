@@ -10,15 +10,15 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.database import Base, get_database, transaction
-from app.records import batches, fold
-from app.segments.decisions import Decision
-from app.segments.models import Segment
-from app.segments.totals import recount
-from app.shows.models import Analysis, Show
-from app.speakers.models import Speaker
-from app.speakers.schemas import MembershipIn, SpeakerIn
-from app.speakers.service import add_speaker
+from app.archive.segments.decisions import Decision
+from app.archive.segments.totals import recount
+from app.archive.speakers.schemas import MembershipIn, SpeakerIn
+from app.archive.speakers.service import add_speaker
+from app.archive.tables.segments import Segment
+from app.archive.tables.shows import Analysis, Show
+from app.archive.tables.speakers import Speaker
+from app.core.database import Base, get_database, transaction
+from app.core.records import batches, fold
 
 CHANNELS = [
     "Canal Um",

@@ -14,7 +14,7 @@ import httpx
 import numpy as np
 import psutil
 
-from app.settings import Settings
+from app.core.settings import Settings
 from benchmarks.calls import API, call, send
 from benchmarks.figures import report
 from tests.processes import Server, wait_until

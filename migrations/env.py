@@ -3,7 +3,7 @@
 from alembic import context
 from sqlalchemy import BigInteger
 
-from app.database import Base, UtcDateTime
+from app.core.database import Base, UtcDateTime
 
 
 def render_item(kind, item, autogen_context):

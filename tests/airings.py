@@ -3,13 +3,13 @@
 import uuid
 from datetime import datetime
 
-from app.database import now, transaction
-from app.records import fold
-from app.segments.models import Segment
-from app.segments.totals import recount
-from app.segments.writing import on_air
-from app.shows.models import Analysis, Show
-from app.speakers.models import Speaker
+from app.archive.segments.totals import recount
+from app.archive.segments.writing import on_air
+from app.archive.tables.segments import Segment
+from app.archive.tables.shows import Analysis, Show
+from app.archive.tables.speakers import Speaker
+from app.core.database import now, transaction
+from app.core.records import fold
 
 AWKWARD_NAME = "=1+1 <b>Zé</b>"
 
@@ -51,6 +51,11 @@ def air(turns, aired_at=None, status="ready", seconds=3600, **facts):
 
 
 def add_turns(session, show, turns):
+    place_turns(session, show, turns)
+    recount(session, [show.id], [turn[0] for turn in turns])
+
+
+def place_turns(session, show, turns):
     for voice, (speaker_id, start, end, status) in enumerate(turns):
         start_ms, end_ms = round(start * 1000), round(end * 1000)
         segment = Segment(show_id=show.id, start_ms=start_ms, end_ms=end_ms, duration_ms=end_ms - start_ms)
@@ -61,4 +66,3 @@ def add_turns(session, show, turns):
             on_air(show, start_ms),
         )
         session.add(segment)
-    recount(session, [show.id], [turn[0] for turn in turns])

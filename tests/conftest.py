@@ -4,33 +4,34 @@ import os
 import shutil
 import uuid
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
 from hypothesis import settings as hypothesis_settings
 from sqlalchemy import create_engine, make_url, select
 
-from app.accounts import credentials
-from app.accounts.models import User
-from app.database import get_database, transaction
-from app.demo.service import load_demo
-from app.discovery import subject_modules
+from app.core.database import get_database, transaction
+from app.core.migrate import migrate
+from app.core.parts import load_tables
+from app.core.settings import get_settings
+from app.features.demo.service import load_demo
 from app.jobs import Job
-from app.jobs.models import QUEUES
+from app.jobs.registry import registry
 from app.jobs.runner import run_next
-from app.migrate import migrate
-from app.settings import get_settings
-from app.web import create_app
+from app.web import credentials
+from app.web.application import create_app
+from app.web.tables import User
+from app.wiring import wire
+from tests.corpus import MODELS, SHARED
 from tests.processes import Server
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 POSTGRESQL = os.environ.get("TEST_POSTGRESQL_URL")
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 collect_ignore = ["acceptance"]
-subject_modules("models")
+wire()
+load_tables()
 
 
 def pytest_sessionfinish(session):
@@ -152,7 +153,7 @@ def run_jobs(database):
     """Runs the jobs that are due, here and now, until none is left. Returns the causes of failed jobs."""
 
     def run(*queues):
-        while any(run_next(queue) for queue in queues or QUEUES):
+        while any(run_next(queue) for queue in queues or registry().queues):
             pass
         with transaction() as session:
             return list(session.scalars(select(Job.cause).filter_by(status="failed")))
@@ -162,8 +163,8 @@ def run_jobs(database):
 
 @pytest.fixture
 def demo_archive(database, configure, run_jobs):
-    """The demo's speakers and shows, analysed by the classic engine."""
-    configure(engine="classic")
+    """The demo's speakers and shows, analysed."""
+    configure(models=MODELS)
     load_demo()
     assert run_jobs() == []
 
@@ -175,7 +176,7 @@ def start_server(tmp_path_factory):
     @contextmanager
     def start(*arguments, **settings):
         with new_database() as url:
-            defaults = {"data": tmp_path_factory.mktemp("served"), "database_url": url}
+            defaults = {"data": tmp_path_factory.mktemp("served"), "database_url": url, "models": MODELS}
             with Server(*arguments, **defaults | settings) as server:
                 yield server
 

@@ -2,8 +2,13 @@
 
 import runpy
 import subprocess
+from pathlib import Path
 
 from tests.processes import COMMAND, environment
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+MODELS = SHARED / "models" if SHARED.is_dir() else ""
+"""Without it the networks come from the hub, and the default engine is `classic` where that refuses."""
 
 
 def celebvoices(*arguments, **settings):

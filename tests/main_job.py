@@ -1,6 +1,6 @@
 """The main job through the API, on the demo's recordings, for tests of whole installations."""
 
-from app.demo import SUITE
+from app.features.demo import SUITE
 from tests.processes import wait_until
 
 SHOW = SUITE / "shows" / "evening-news.mp4"

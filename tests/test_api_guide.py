@@ -3,8 +3,8 @@ from pathlib import Path
 
 from standardwebhooks.webhooks import Webhook
 
-from app.demo import SUITE
-from app.web import API, route_table
+from app.features.demo import SUITE
+from app.web.application import API, route_table
 from celebvoices.media.probe import probe
 from tests.receivers import HttpReceiver
 
@@ -15,7 +15,7 @@ def test_the_examples_run(start_server, tmp_path, monkeypatch):
     for folder in ("speakers", "shows"):
         (tmp_path / folder).symlink_to(SUITE / folder)
     names = {}
-    with start_server(engine="classic") as server, HttpReceiver() as hook:
+    with start_server() as server, HttpReceiver() as hook:
         monkeypatch.chdir(tmp_path)
         monkeypatch.setenv("CELEBVOICES_URL", server.url)
         monkeypatch.setenv("CELEBVOICES_TOKEN", server.token)

@@ -3,11 +3,13 @@
 import os
 import sys
 
-from app import lifeline
+from app.core import supervised
+from app.wiring import wire
 lazy from worker.tasks import serve
 
 if __name__ == "__main__":
-    lifeline.attach()
+    supervised.attach()
     # Pages go ahead of background work. On an idle machine this costs nothing.
     os.nice(10)
+    wire()
     serve(sys.argv[1:])

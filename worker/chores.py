@@ -8,19 +8,19 @@ from functools import partial
 
 from sqlalchemy.exc import OperationalError
 
-from app.database import transaction
+from app.core.database import transaction
 from app.jobs.broker import wake
-from app.jobs.models import Queue
 from app.jobs.registry import Chore, registry
 from app.jobs.runner import next_job
-from app.jobs.sweeper import HEARTBEAT_SECONDS, Lease, record_heartbeat, sweep_leases, take_turn
+from app.jobs.sweeper import HEARTBEAT_SECONDS, Lease, claim_interval, record_heartbeat, sweep_leases
 from celebvoices.base.errors import CelebvoicesError
 
 log = logging.getLogger(__name__)
-type Lanes = Mapping[Queue, threading.Lock]
+type Lanes = Mapping[str, threading.Lock]
 NUDGE_SECONDS = 1
 SWEEP_SECONDS = 4
-PERIODIC_QUEUE: Queue = "alerts"
+PERIODIC_QUEUES = ("alerts", "matching")
+"""Periodic work goes with the first of these that there is."""
 
 
 def _attempt(chore: Chore) -> None:
@@ -44,9 +44,9 @@ def _repeat(chore: Chore, seconds: float) -> None:
         time.sleep(seconds)
 
 
-def _prepare(queue: Queue, lane: threading.Lock) -> None:
+def _prepare(queue: str, lane: threading.Lock) -> None:
     for chore, wanted in registry().on_start:
-        if wanted == queue:
+        if wanted.name == queue:
             _attempt(chore)
     lane.release()
     _attempt(partial(_nudge, {queue: lane}))
@@ -60,8 +60,8 @@ def _nudge(lanes: Lanes) -> None:
                 wake(queue, job_id)
 
 
-def _in_turn(chore: Chore, seconds: float) -> None:
-    if take_turn(f"{chore.__module__}.{chore.__name__}", seconds):
+def _when_due(chore: Chore, seconds: float) -> None:
+    if claim_interval(f"{chore.__module__}.{chore.__name__}", seconds):
         chore()
 
 
@@ -78,6 +78,6 @@ def start_chores(lanes: Lanes) -> None:
     _in_thread(_repeat, partial(_nudge, lanes), NUDGE_SECONDS)
     _in_thread(_repeat, sweep, SWEEP_SECONDS)
     _in_thread(_repeat, partial(record_heartbeat, list(lanes)), HEARTBEAT_SECONDS)
-    if PERIODIC_QUEUE in lanes:
+    if next(name for name in PERIODIC_QUEUES if name in registry().queues) in lanes:
         for chore, seconds in registry().periodic:
-            _in_thread(_repeat, partial(_in_turn, chore, seconds), min(seconds, 30))
+            _in_thread(_repeat, partial(_when_due, chore, seconds), min(seconds, 30))

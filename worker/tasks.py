@@ -5,16 +5,15 @@ from collections.abc import Sequence
 
 from sqlalchemy import select
 
-from app.database import transaction
+from app.core.database import transaction
 from app.jobs import Job
 from app.jobs.broker import TASK, broker_url, celery_app
-from app.jobs.models import QUEUES
 from app.jobs.registry import registry
 from app.jobs.runner import run_next
 from worker.chores import start_chores
 
 celery = celery_app(broker_url())
-lanes = {queue: threading.Lock() for queue in QUEUES}
+lanes = {queue: threading.Lock() for queue in registry().queues}
 
 
 def run_jobs(job_id: int) -> None:
@@ -33,7 +32,6 @@ celery.task(name=TASK)(run_jobs)
 
 
 def serve(queues: Sequence[str]) -> None:
-    registry()
     start_chores({queue: lane for queue, lane in lanes.items() if queue in queues})
     # The spare thread discards the messages of queues that are already being worked.
     celery.WorkController(

@@ -1,1 +1,1 @@
-"""The `celebvoices` command. Each module here adds its `commands`."""
+"""The `celebvoices` command. A feature adds its own in `commands.py`."""

@@ -1,14 +1,15 @@
 """The entry point. Command modules import what is heavy lazily, so that help is instant."""
 
-import importlib
-import pkgutil
 import sys
 
 import typer
 lazy from pydantic import ValidationError
 lazy from sqlalchemy.exc import ArgumentError, OperationalError
 
-import app.cli
+from app.cli import serve, upgrade
+from app.cli.offline import commands as offline
+from app.core.parts import part_modules
+from app.wiring import wire
 from celebvoices.base.errors import CelebvoicesError
 
 commands = typer.Typer(
@@ -18,9 +19,9 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in pkgutil.iter_modules(app.cli.__path__):
-    if module.name not in ("main", "__main__"):
-        commands.add_typer(importlib.import_module(f"app.cli.{module.name}").commands)
+wire()
+for module in (serve, upgrade, offline, *part_modules("commands")):
+    commands.add_typer(module.commands)
 
 
 def _explain(error: Exception) -> str | None:

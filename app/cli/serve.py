@@ -6,33 +6,20 @@ from typing import Annotated
 
 import typer
 
+from app.archive.events import ServiceStarted
+from app.core.command_line import Demo, choose_archive, override
 from celebvoices.base.errors import CelebvoicesError
-lazy from app.demo.service import load_demo
-lazy from app.jobs.models import QUEUES
+lazy from app.core.database import transaction
+lazy from app.core.events import announce
+lazy from app.core.migrate import migrate
+lazy from app.core.requirements import ffmpeg_problem, system_problem
+lazy from app.core.settings import get_settings
+lazy from app.core.supervisor import Child, Supervisor
 lazy from app.jobs.presence import expect_worker
+lazy from app.jobs.registry import registry
 lazy from app.jobs.workers import require_local_worker, worker_processes
-lazy from app.migrate import migrate
-lazy from app.operations import startup
-lazy from app.requirements import ffmpeg_problem, system_problem
-lazy from app.settings import Settings, get_settings
-lazy from app.supervisor import Child, Supervisor
 
 commands = typer.Typer()
-Demo = Annotated[bool, typer.Option("--demo", help="Use the demo, which has a data folder of its own.")]
-
-
-def override(**values: object) -> Settings:
-    """Change settings for this process and for those it starts."""
-    os.environ.update({f"CELEBVOICES_{name.upper()}": str(v) for name, v in values.items() if v is not None})
-    get_settings.cache_clear()
-    return get_settings()
-
-
-def choose_archive(demo: bool) -> None:
-    """The demo touches nothing of the real archive: not its database, broker or watched folder."""
-    if demo:
-        data = override().folder("demo")
-        override(demo=True, data=data, database_url="", broker_url="", watch_folder="", retention_days="")
 
 
 def _warn(problem: str | None) -> None:
@@ -46,6 +33,20 @@ def _listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
         raise CelebvoicesError(f"Cannot listen on {host}:{port}: {cause}. Try --port or --host.") from error
+
+
+def _greet() -> None:
+    settings = get_settings()
+    migrate()
+    with transaction() as session:
+        notices = announce(session, ServiceStarted())
+    print(
+        f"Celebrity Voices is at {settings.base_url}",
+        f"Data: {settings.data}",
+        *notices,
+        sep="\n",
+        flush=True,
+    )
 
 
 @commands.command()
@@ -69,11 +70,9 @@ def serve(
             supervisor.start(web, delay_seconds=5 * number)
 
         _warn(ffmpeg_problem())
-        startup.announce_service()
+        _greet()
         if worker:
             expect_worker()
-        if demo:
-            load_demo()
         for child in worker_processes() if worker else []:
             supervisor.start(child)
         supervisor.wait()
@@ -90,9 +89,10 @@ def work(
     ] = False,
 ) -> None:
     """Run a worker alone. Any number may share a database, a broker and the data folder."""
-    queues = [name.strip() for names in queue or QUEUES for name in names.split(",")]
-    if unknown := set(queues) - set(QUEUES):
-        raise CelebvoicesError(f"There is no queue {unknown.pop()!r}. The queues are {', '.join(QUEUES)}.")
+    known = registry().queues
+    queues = [name.strip() for names in queue or known for name in names.split(",")]
+    if unknown := set(queues) - set(known):
+        raise CelebvoicesError(f"There is no queue {unknown.pop()!r}. The queues are {', '.join(known)}.")
     if check:
         require_local_worker()
         return

@@ -3,13 +3,13 @@ from typing import Annotated
 
 import typer
 
-from app.cli.serve import Demo, choose_archive
-lazy from app.database import transaction
-lazy from app.formatting import plural
-lazy from app.matching.outdated import measure_upgrade
-lazy from app.matching.upgrade import upgrade_archive
-lazy from app.migrate import migrate
-lazy from app.settings import get_settings
+from app.core.command_line import Demo, choose_archive
+lazy from app.archive.descriptions.outdated import measure_upgrade
+lazy from app.core.database import transaction
+lazy from app.core.formatting import plural
+lazy from app.core.migrate import migrate
+lazy from app.core.settings import get_settings
+lazy from app.pipeline.upgrade.service import upgrade_archive
 lazy from celebvoices.voices.engine import Engine
 
 commands = typer.Typer()

@@ -12,8 +12,8 @@ lazy from celery import Celery
 lazy from filelock import FileLock
 lazy from kombu.transport.sqlalchemy import Transport
 
-from app.jobs.models import QUEUES, Queue
-from app.settings import get_settings
+from app.core.settings import get_settings
+from app.jobs.registry import registry
 
 log = logging.getLogger(__name__)
 EMBEDDED = "sqla+sqlite:///"
@@ -21,7 +21,7 @@ TASK = "celebvoices.run_jobs"
 
 # A request never waits for the broker, even when that is down.
 _sender = ThreadPoolExecutor(1, "broker")
-_unsent: set[Queue] = set()
+_unsent: set[str] = set()
 
 
 def broker_url() -> str:
@@ -62,7 +62,7 @@ def _prepare_embedded(celery: Any, url: str) -> None:
         with _embedded_file(url) as file:
             file.execute("PRAGMA journal_mode=WAL")
         with celery.connection_for_write() as connection:
-            for queue in QUEUES:
+            for queue in registry().queues:
                 connection.default_channel.queue_declare(queue)
 
 
@@ -74,7 +74,7 @@ def purge_delivered() -> None:
             file.execute("DELETE FROM kombu_message WHERE NOT visible")
 
 
-def _send(url: str, queue: Queue, job_id: int) -> None:
+def _send(url: str, queue: str, job_id: int) -> None:
     _unsent.discard(queue)
     try:
         celery = celery_app(url)
@@ -85,7 +85,7 @@ def _send(url: str, queue: Queue, job_id: int) -> None:
         log.warning("The broker cannot be reached, so job %d waits: %s", job_id, error)
 
 
-def wake(queue: Queue, job_id: int) -> None:
+def wake(queue: str, job_id: int) -> None:
     """Tell a worker of `queue` that there is work. It takes the most urgent job, which may be another."""
     if queue not in _unsent:
         _unsent.add(queue)

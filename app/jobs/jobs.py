@@ -2,12 +2,12 @@ from datetime import timedelta
 
 from sqlalchemy import ColumnElement, delete, select
 
-from app.database import now, transaction
+from app.core.database import now, transaction
 from app.jobs import Job, periodic
 from app.jobs.broker import purge_delivered
-from app.jobs.models import Heartbeat
 from app.jobs.registry import registry
 from app.jobs.retrying import retry_all
+from app.jobs.tables import Heartbeat
 
 HISTORY = timedelta(days=30)
 
@@ -18,7 +18,6 @@ def _is_binding() -> ColumnElement[bool]:
 
 @periodic(600)
 def resume_binding_jobs() -> None:
-    """Earlier releases let people cancel them."""
     undone = select(Job).where(Job.status.in_(("failed", "cancelled")), _is_binding())
     with transaction() as session:
         if session.scalar(select(undone.exists())):

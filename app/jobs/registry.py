@@ -1,4 +1,4 @@
-"""What the subjects' `jobs.py` modules declare: handlers, periodic work and work at a worker's start."""
+"""What the parts' `jobs.py` modules declare: queues, handlers, periodic work and work at a worker's start."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -6,8 +6,8 @@ from functools import cache
 
 from sqlalchemy.orm import Session
 
-from app.discovery import subject_modules
-from app.jobs.models import Queue
+from app.core.database import Base
+from app.core.parts import load_tables, part_modules
 lazy from app.jobs.run import Run
 
 type Work = Callable[[Run], None]
@@ -18,11 +18,21 @@ type RequeueHook = Callable[[Session, int], None]
 
 
 @dataclass(frozen=True)
+class Queue:
+    name: str
+    is_isolated: bool = False
+    """Such queues share a process apart from the rest, which a crash in their work then does not delay."""
+    is_private: bool = False
+    """Its jobs reach outside the service. Only administrators see them, and each is retried on its own."""
+
+
+@dataclass(frozen=True)
 class Handler:
     work: Work
     queue: Queue
     title: str
     link: str | None
+    subject: type[Base] | None
     on_failure: FailureHook | None
     on_requeue: RequeueHook | None
     retry_seconds: Sequence[float]
@@ -32,6 +42,7 @@ class Handler:
 
 @dataclass
 class Registry:
+    queues: dict[str, Queue] = field(default_factory=dict)
     handlers: dict[str, Handler] = field(default_factory=dict)
     periodic: list[tuple[Chore, float]] = field(default_factory=list)
     on_start: list[tuple[Chore, Queue]] = field(default_factory=list)
@@ -42,8 +53,8 @@ _registry = Registry()
 
 @cache
 def registry() -> Registry:
-    subject_modules("models")
-    subject_modules("jobs")
+    load_tables()
+    list(part_modules("jobs"))
     return _registry
 
 
@@ -53,6 +64,7 @@ def handler(
     queue: Queue,
     title: str,
     link: str | None = None,
+    subject: type[Base] | None = None,
     on_failure: FailureHook | None = None,
     on_requeue: RequeueHook | None = None,
     retry_seconds: Sequence[float] = (),
@@ -61,7 +73,7 @@ def handler(
 ) -> Callable[[Work], Work]:
     """Declare the function that does jobs of this kind. It may be run again after a crash.
 
-    `title` and `link` (`/shows/{id}`, after the subject's table) are for the jobs page.
+    `title` and `link`, which may hold the subject's `{id}`, are for the jobs page. `subject` is its table.
     `on_failure(session, subject_id, cause)` is called when a job fails for good or a person cancels it, and
     `on_requeue(session, subject_id)` when it goes back to the queue. A job that raises is tried again after
     each of `retry_seconds`, and then fails.
@@ -71,8 +83,9 @@ def handler(
     """
 
     def register(work: Work) -> Work:
+        _registry.queues[queue.name] = queue
         _registry.handlers[kind] = Handler(
-            work, queue, title, link, on_failure, on_requeue, retry_seconds, on_cancel, is_binding
+            work, queue, title, link, subject, on_failure, on_requeue, retry_seconds, on_cancel, is_binding
         )
         return work
 

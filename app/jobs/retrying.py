@@ -1,4 +1,4 @@
-"""Putting ended jobs back in the queue, many at a time."""
+"""Putting ended jobs back in the queue. The caller holds any lock that their hooks need."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,29 +6,26 @@ from collections.abc import Sequence
 from sqlalchemy import Select, exists, select
 from sqlalchemy.orm import Session, aliased
 
-from app.database import Base, lock
-from app.jobs.models import Job
+from app.core.records import batches
 from app.jobs.registry import registry
-from app.jobs.schemas import JobOut
-from app.jobs.service import hold, requeue
-from app.records import batches
+from app.jobs.run import hold
+from app.jobs.service import requeue
+from app.jobs.tables import Job
 
 
-def with_subjects(session: Session, jobs: Sequence[Job]) -> list[JobOut]:
-    """The jobs as the API gives them, each knowing whether its subject is still there."""
-    described = [JobOut.model_validate(job) for job in jobs]
+def without_subject(session: Session, jobs: Sequence[Job]) -> set[int]:
+    """The ids of those jobs whose subject has been deleted."""
     by_table = defaultdict(list)
-    for job in described:
-        if (handler := registry().handlers.get(job.kind)) and handler.link and "{id}" in handler.link:
-            by_table[handler.link.split("/")[1]].append(job)
+    for job in jobs:
+        if (handler := registry().handlers.get(job.kind)) and handler.subject:
+            by_table[handler.subject].append(job)
+    orphans: set[int] = set()
     for table, own in by_table.items():
-        column = Base.metadata.tables[table].c.id
-        present: set[int] = set()
+        column, present = table.__table__.c.id, set[int]()
         for ids in batches({job.subject_id for job in own}):
             present.update(session.scalars(select(column).where(column.in_(ids))))
-        for job in own:
-            job.subject_deleted = job.subject_id not in present
-    return described
+        orphans.update(job.id for job in own if job.subject_id not in present)
+    return orphans
 
 
 def retry(session: Session, job: Job) -> None:
@@ -42,13 +39,12 @@ def retry_all(session: Session, ended: Select[Job]) -> int:
     is_followed = exists().where(
         later.kind == Job.kind, later.subject_id == Job.subject_id, later.id > Job.id
     )
-    lock(session, "archive")  # the hooks change shows and samples
     rows = session.execute(ended.add_columns(is_followed).order_by(None).order_by(Job.id))
-    # A payload makes a job's work its own: one speaker has many reels.
-    wanted = [job for job, followed in rows if job.payload or not followed]
-    queued = 0
-    for each in with_subjects(session, wanted):
-        if each.can_retry and (job := hold(session, each.id, status=each.status)):
+    # A payload makes a job's work its own, whatever else is done for its subject.
+    wanted = [job for job, followed in rows if job.is_unfinished and (job.payload or not followed)]
+    orphans, queued = without_subject(session, wanted), 0
+    for each in wanted:
+        if each.id not in orphans and (job := hold(session, each.id, status=each.status)):
             retry(session, job)
             queued += 1
     return queued

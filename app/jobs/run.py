@@ -4,11 +4,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from sqlalchemy import text, update
 from sqlalchemy.orm import Session
 
-from app.database import now, transaction
-from app.jobs.models import Job
-from app.jobs.service import hold
+from app.core.database import now, transaction
+from app.jobs.tables import Job
 
 
 class Stopped(Exception):
@@ -64,3 +64,12 @@ class Run:
             job = self.hold(session)
             job.status, job.progress, job.cause, job.finished_at = "done", 1.0, None, now()
             yield session
+
+
+def hold(session: Session, job_id: int, **conditions: object) -> Job | None:
+    """The job, locked until the transaction ends, if it meets the conditions."""
+    if session.connection().dialect.name == "postgresql":
+        # A frozen worker must not keep the lock. On SQLite its supervisor, on the same machine, kills it.
+        session.execute(text("SET LOCAL idle_in_transaction_session_timeout = '40s'"))
+    locking = update(Job).filter_by(id=job_id, **conditions).values(attempt=Job.attempt).returning(Job)
+    return session.scalars(locking, execution_options={"populate_existing": True}).one_or_none()

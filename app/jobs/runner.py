@@ -13,13 +13,13 @@ from sqlalchemy import Select, exists, select, update
 from sqlalchemy.exc import OperationalError, SQLAlchemyError
 from sqlalchemy.orm import Session, aliased
 
-from app.database import lock, now, transaction
-from app.disk import DISK_FULL, is_disk_full
-from app.jobs.models import Job, Queue
+from app.core.database import lock, now, transaction
+from app.core.disk import DISK_FULL, is_disk_full
+from app.core.settings import get_settings
 from app.jobs.registry import registry
-from app.jobs.run import Run, Stopped, Wait
-from app.jobs.service import fail, hold, requeue
-from app.settings import get_settings
+from app.jobs.run import Run, Stopped, Wait, hold
+from app.jobs.service import fail, requeue
+from app.jobs.tables import Job
 from celebvoices.base.errors import CelebvoicesError, NetworkMissing
 
 log = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ def worker_name(pid: int | None = None) -> str:
     return f"{socket.gethostname()}:{pid or os.getpid()}"
 
 
-def next_job(queue: Queue) -> Select[int]:
+def next_job(queue: str) -> Select[int]:
     twin = aliased(Job)
     busy = exists().where(twin.kind == Job.kind, twin.subject_id == Job.subject_id, twin.status == "running")
     due = select(Job.id).filter_by(status="queued", queue=queue).where(Job.due_at <= now(), ~busy)
@@ -43,7 +43,7 @@ def _lease() -> datetime:
     return now() + timedelta(seconds=get_settings().lease_seconds)
 
 
-def claim(queue: Queue) -> Run | None:
+def claim(queue: str) -> Run | None:
     with transaction() as session:
         while session.scalar(next_job(queue)):
             lock(session, f"claim {queue}")
@@ -132,7 +132,7 @@ def execute(run: Run) -> None:
         finished.set()
 
 
-def run_next(queue: Queue) -> bool:
+def run_next(queue: str) -> bool:
     """Do one job of the queue; False when none is due."""
     if run := claim(queue):
         execute(run)

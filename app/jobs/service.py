@@ -5,15 +5,13 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from sqlalchemy import ColumnElement, func, insert, select, text, update
+from sqlalchemy import ColumnElement, func, insert, select, update
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
-from app.database import after_commit, now
+from app.core.database import after_commit, now
 from app.jobs.broker import wake
-from app.jobs.models import ACTIVE, Job, JobStatus, Priority
 from app.jobs.registry import registry
-
-NOT_NEEDED = "No longer needed."
+from app.jobs.tables import ACTIVE, NOT_NEEDED, Job, JobStatus, Priority
 
 
 def enqueue(
@@ -37,7 +35,7 @@ def enqueue(
     if job:
         job.priority, job.due_at = min(job.priority, int(priority)), min(job.due_at, due_at)
     else:
-        queue = registry().handlers[kind].queue
+        queue = registry().handlers[kind].queue.name
         job = Job(kind=kind, subject_id=subject_id, queue=queue, priority=int(priority), due_at=due_at)
         job.label, job.payload = label, payload or {}
         session.add(job)
@@ -51,7 +49,7 @@ def enqueue_many(session: Session, kind: str, subjects: Sequence[tuple[int, str]
     if subjects:
         shared = {
             "kind": kind,
-            "queue": (queue := registry().handlers[kind].queue),
+            "queue": (queue := registry().handlers[kind].queue.name),
             "priority": int(priority),
         }
         session.execute(insert(Job), [shared | {"subject_id": n, "label": label} for n, label in subjects])
@@ -67,15 +65,6 @@ def cancel_jobs(session: Session, kind: str, subject_id: int) -> None:
     """Stop the jobs of a subject that was deleted or is starting afresh. No hook is called."""
     jobs = update(Job).filter_by(kind=kind, subject_id=subject_id).where(Job.status.in_(ACTIVE))
     session.execute(jobs.values(status="cancelled", cause=NOT_NEEDED, finished_at=now()))
-
-
-def hold(session: Session, job_id: int, **conditions: object) -> Job | None:
-    """The job, locked until the transaction ends, if it meets the conditions."""
-    if session.connection().dialect.name == "postgresql":
-        # A frozen worker must not keep the lock. On SQLite its supervisor, on the same machine, kills it.
-        session.execute(text("SET LOCAL idle_in_transaction_session_timeout = '40s'"))
-    locking = update(Job).filter_by(id=job_id, **conditions).values(attempt=Job.attempt).returning(Job)
-    return session.scalars(locking, execution_options={"populate_existing": True}).one_or_none()
 
 
 def requeue(session: Session, job: Job, cause: str | None, delay_seconds: float = 0) -> None:

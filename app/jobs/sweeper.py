@@ -7,10 +7,10 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from app.database import lock, now, transaction
-from app.jobs.models import Heartbeat, Job, Queue, Schedule
+from app.core.database import lock, now, transaction
 from app.jobs.runner import record_crash, worker_name
 from app.jobs.service import requeue
+from app.jobs.tables import Heartbeat, Job, Schedule
 
 HEARTBEAT_SECONDS = 10
 type Lease = tuple[int, datetime | None]
@@ -46,7 +46,7 @@ def sweep_leases(suspects: set[Lease]) -> set[Lease]:
         return leases - suspects
 
 
-def record_heartbeat(queues: Sequence[Queue]) -> None:
+def record_heartbeat(queues: Sequence[str]) -> None:
     with transaction() as session:
         for queue in queues:
             session.merge(Heartbeat(worker=worker_name(), queue=queue, seen_at=now()))
@@ -57,7 +57,7 @@ def live_workers(session: Session) -> list[Heartbeat]:
     return list(session.scalars(select(Heartbeat).where(Heartbeat.seen_at > recently)))
 
 
-def take_turn(name: str, seconds: float) -> bool:
+def claim_interval(name: str, seconds: float) -> bool:
     """True for one caller in each interval, however many workers ask."""
     try:
         with transaction() as session:

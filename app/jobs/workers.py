@@ -3,21 +3,16 @@
 import socket
 from collections.abc import Collection
 
-from app.database import transaction
-from app.errors import NotFound
-from app.jobs.models import QUEUES, Queue
+from app.core.database import transaction
+from app.core.errors import NotFound
+from app.core.supervisor import Child
+from app.jobs.registry import registry
 from app.jobs.sweeper import live_workers, release_jobs
-from app.supervisor import Child
-
-# These share the networks. The others live apart, so that a file which crashes the engine delays no alert.
-ENGINE_QUEUES: tuple[Queue, ...] = ("analysis", "samples")
 
 
-def worker_processes(queues: Collection[str] = QUEUES) -> list[Child]:
-    groups = [
-        [queue for queue in QUEUES if queue in queues and (queue in ENGINE_QUEUES) == needs_engine]
-        for needs_engine in (True, False)
-    ]
+def worker_processes(names: Collection[str] | None = None) -> list[Child]:
+    queues = [queue for queue in registry().queues.values() if names is None or queue.name in names]
+    groups = [[queue.name for queue in queues if queue.is_isolated == kind] for kind in (True, False)]
     return [Child("worker", *group, on_exit=release_jobs) for group in groups if group]
 
 

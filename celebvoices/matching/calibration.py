@@ -1,5 +1,6 @@
 """From a few measures of a segment and a speaker to the log odds that they are one person."""
 
+import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,6 +31,7 @@ class Calibration:
 
 
 CALIBRATIONS = {engine: Calibration(**fit) for engine, fit in json.loads(WEIGHTS.read_text()).items()}
+CALIBRATION_TAG = hashlib.sha256(repr(CALIBRATIONS).encode()).hexdigest()[:8]
 
 
 def crowding(speakers: int) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 
 from celebvoices.base.arrays import Floats
 from celebvoices.base.options import EngineOptions
-from celebvoices.matching.calibration import FLOOR, crowding
+from celebvoices.matching.calibration import CALIBRATION_TAG, FLOOR, crowding
 
 Status = Literal["named", "suggested", "unknown"]
 type Rejections = Mapping[int, Collection[int]]
@@ -57,3 +57,9 @@ def decide(
         else:
             matches.append(Match())
     return matches
+
+
+def decision_recipe(options: EngineOptions) -> str:
+    """All that shapes a decision, but for the description and the speakers."""
+    limits = options.score_threshold, options.named_confidence, options.suggested_confidence
+    return f"calibration {CALIBRATION_TAG}, score {limits[0]}, named {limits[1]}, suggested {limits[2]}"

@@ -40,12 +40,11 @@ class SpeakerModel:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        """The earliest files have no `seconds`."""
         with np.load(path) as file:
             arrays = (file[name] for name in ("point", "svm", "norms"))
             return cls(
                 read_tag(file["model"]),
-                float(file.get("seconds", AMPLE_SECONDS)),
+                float(file["seconds"]),
                 file.get("prototypes"),
                 *arrays,
             )

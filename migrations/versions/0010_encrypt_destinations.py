@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-from app.alerts.keys import encrypt
+from app.core.encryption import encrypt
 
 revision = "0010"
 down_revision = "0009"

@@ -1,4 +1,4 @@
-"""Speak script.toml with synthetic voices, and write the suite in app/demo. Run by scripts/make-demo."""
+"""Speak script.toml with synthetic voices, and write the demo's suite. Run by scripts/make-demo."""
 
 import json
 import shutil
@@ -20,7 +20,7 @@ type Turn = tuple[str, float, float]
 
 RATE = 22_050
 FRAME_RATE = 10
-SUITE = Path(__file__).parents[2] / "app/demo/suite"
+SUITE = Path(__file__).parents[2] / "app/features/demo/suite"
 SCRIPT = tomllib.loads(Path(__file__).with_name("script.toml").read_text())
 RAW = ["-f", "f32le", "-ar", str(RATE), "-ac", "1"]
 MARK = ["-metadata", "comment=Synthetic voices and invented people, made by scripts/make-demo"]

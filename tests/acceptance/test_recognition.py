@@ -9,7 +9,7 @@ from statistics import fmean
 
 import pytest
 
-from app.offline.desk import Desk
+from app.cli.offline.scanner import Scanner
 from celebvoices.base.errors import NotEnoughSpeech
 from celebvoices.evaluation.alignments import alignments, figures
 from celebvoices.matching.decision import Match
@@ -35,10 +35,12 @@ def test_the_shortcuts_cost_under_half_a_point(shared, tmp_path, configure, monk
 
     def mean_figures(precision):
         configure(models=shared / "models", precision=precision)
-        desk = Desk("neural", None if suite == "talk" else folder / "speakers")
+        scanner = Scanner("neural", None if suite == "talk" else folder / "speakers")
         for path in folder.glob("shows/*.opus"):
-            for show, rttm in alignments(desk.engine, path, tmp_path):
-                turns = labelled_spans(show.segments, desk.matcher.match(show, desk.gallery), desk.names)
+            for show, rttm in alignments(scanner.engine, path, tmp_path):
+                turns = labelled_spans(
+                    show.segments, scanner.matcher.match(show, scanner.gallery), scanner.names
+                )
                 rttm.write_text(format_rttm(path.stem, turns))
         runs = figures(tmp_path, partial(score, shared, suite))
         means = {name: round(fmean(values), 2) for name, values in runs.items()}
@@ -59,21 +61,23 @@ def test_false_hits_stay_rare_with_one_speaker_and_with_500_more(shared, tmp_pat
     rows = csv.DictReader((background / "speakers.tsv").read_text().splitlines(), delimiter="\t")
     paths = iter([background / row["path"] for row in rows if row["source"] == "Common Voice"])
     for suite in ("studio", "wild"):
-        desk = Desk("neural", shared / "corpus" / suite / "speakers")
+        scanner = Scanner("neural", shared / "corpus" / suite / "speakers")
         while len(crowd) < 500:
             with suppress(NotEnoughSpeech):
-                crowd.append(desk.matcher.enrol([desk.engine.describe_sample(Audio(next(paths), end=10))]))
+                crowd.append(
+                    scanner.matcher.enrol([scanner.engine.describe_sample(Audio(next(paths), end=10))])
+                )
         shows = {
-            path.stem: desk.analyse(path)[0] for path in (shared / "corpus" / suite).glob("shows/*.opus")
+            path.stem: scanner.analyse(path)[0] for path in (shared / "corpus" / suite).glob("shows/*.opus")
         }
-        own = dict(enumerate(desk.gallery.models))
+        own = dict(enumerate(scanner.gallery.models))
         for models in (own | dict(enumerate(crowd, len(own))), *({index: own[index]} for index in range(4))):
             strangers_named = 0
             for stem, show in shows.items():
-                matches = desk.matcher.match(replace(show, statistics=None), Gallery(models))
+                matches = scanner.matcher.match(replace(show, statistics=None), Gallery(models))
                 strangers_named += sum(m.status == "named" and m.speaker not in own for m in matches)
                 matches = [match if match.speaker in own else Match() for match in matches]
-                turns = labelled_spans(show.segments, matches, desk.names)
+                turns = labelled_spans(show.segments, matches, scanner.names)
                 (tmp_path / f"{stem}.rttm").write_text(format_rttm(stem, turns))
             hours = sum(show.duration_ms for show in shows.values()) / 3_600_000
             false_hits = score(shared, suite, tmp_path)["false_hits_per_hour"] + strangers_named / hours

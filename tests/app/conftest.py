@@ -4,14 +4,17 @@ import hashlib
 
 import pytest
 
-from app.demo import SUITE
+from app.features.demo import SUITE
+from app.jobs import handler
+from app.jobs.registry import registry
+from tests.corpus import MODELS
 lazy from celebvoices.voices.engine import Engine
 
 NEWS, RADIO = SUITE / "shows/evening-news.mp4", SUITE / "shows/morning-radio.opus"
 _heard = {}
 
 
-class Desk:
+class Editor:
     """What a user does, a line each. `work()` stands for the workers."""
 
     news, radio = NEWS, RADIO
@@ -81,15 +84,26 @@ def _remembering(describe):
 
 
 @pytest.fixture
-def desk(client, run_jobs, configure, monkeypatch):
-    """On the classic engine, which needs nothing from ../shared."""
-    configure(engine="classic")
+def editor(client, run_jobs, configure, monkeypatch):
+    """On the default engine."""
+    configure(models=MODELS)
     for name in ("analyse", "describe_sample"):
         monkeypatch.setattr(Engine, name, _remembering(getattr(Engine, name)))
-    return Desk(client, run_jobs)
+    return Editor(client, run_jobs)
 
 
 @pytest.fixture
-def neural(desk, configure, shared):
+def neural(editor, configure, shared):
     configure(engine="neural", models=shared / "models")
-    return desk
+    return editor
+
+
+@pytest.fixture
+def declare(database, monkeypatch):
+    """Declares a handler of the kind `test`, for this test only."""
+    monkeypatch.setattr(registry(), "handlers", dict(registry().handlers))
+
+    def declare(work=lambda run: None, queue="clips", **options):
+        handler("test", **{"queue": registry().queues[queue], "title": "Test"} | options)(work)
+
+    return declare

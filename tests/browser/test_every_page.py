@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from app.web import route_table
+from app.web.application import route_table
 from tests.browser.newsroom import AWKWARD, days_ago
 
 AXE = (Path(__file__).parent / "vendor" / "axe.min.js").read_text()

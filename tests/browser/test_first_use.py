@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from app.demo import SUITE
+from app.features.demo import SUITE
 from tests.browser.newsroom import wait_until_playing
 
 

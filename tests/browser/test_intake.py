@@ -4,13 +4,13 @@ import shutil
 
 from playwright.sync_api import expect
 
-from app.demo import SUITE
+from app.features.demo import SUITE
 
 
 def test_typed_details_are_kept_and_every_outcome_is_told(start_server, open_page, tmp_path):
     radio = SUITE / "shows" / "morning-radio.opus"
     copy = shutil.copy(radio, tmp_path / "copy.opus")
-    with start_server(engine="classic") as server:
+    with start_server() as server:
         page = open_page(server)
         server.sign_in(page)
         page.set_default_timeout(30000)

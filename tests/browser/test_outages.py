@@ -6,7 +6,7 @@ from tests.main_job import SHOW, upload
 
 
 def test_pages_do_not_claim_work_that_nobody_is_doing(start_server, open_page):
-    with start_server("--no-worker", engine="classic") as server:
+    with start_server("--no-worker") as server:
         page = open_page(server)
         server.sign_in(page)
         upload(server.api, "/api/v1/shows", SHOW)

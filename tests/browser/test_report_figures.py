@@ -2,14 +2,14 @@
 
 from playwright.sync_api import expect
 
-from app.demo import SUITE
+from app.features.demo import SUITE
 from tests.recordings import ffmpeg
 
 
 def test_days_gaps_and_reels_are_as_aired(start_server, open_page, tmp_path):
     ffmpeg("-t 20 -i", SUITE / "shows/morning-radio.opus", "-ar 16000", whole := tmp_path / "whole.wav")
     sound = whole.read_bytes()
-    with start_server(engine="classic") as server:
+    with start_server() as server:
 
         def post(path, **request):
             return server.api.post(f"/api/v1{path}", **request).raise_for_status().json()["id"]

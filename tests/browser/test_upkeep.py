@@ -5,13 +5,13 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from app.demo import SUITE
+from app.features.demo import SUITE
 from tests.browser.newsroom import wait_until_playing
 
 
 @pytest.fixture(scope="module")
 def demo(start_server):
-    with start_server("--demo", engine="classic") as server:
+    with start_server("--demo") as server:
         yield server
 
 

@@ -4,13 +4,14 @@ import pytest
 from fastapi.testclient import TestClient
 from sqlalchemy import select
 
-from app.accounts import credentials, users
-from app.database import transaction
-from app.matching.upgrade import follow_release
-from app.migrate import migrate
-from app.operations.doctor import check_files
-from app.reports.speakers import last_heard
-from app.speakers.models import Speaker
+from app.archive.counting.speakers import last_heard
+from app.archive.tables.speakers import Speaker
+from app.core.database import transaction
+from app.core.migrate import migrate
+from app.features.accounts import users
+from app.features.operations.doctor import check_files
+from app.pipeline.upgrade.service import follow_release
+from app.web import credentials
 from tests.main_job import enrol
 from tests.old_archives import ARCHIVES, METHOD_1, unpack
 from tests.processes import wait_until

@@ -48,6 +48,6 @@ def test_an_installed_package_does_the_main_job(package, tmp_path, start_server,
         (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     monkeypatch.delenv("PYTHONPATH", raising=False)
     assert str(tmp_path) in run(python, "-c", "import app; print(app.__file__)", cwd=tmp_path)
-    with start_server(command=[python.with_name("celebvoices")], engine="classic") as server:
+    with start_server(command=[python.with_name("celebvoices")]) as server:
         do_main_job(server.api)
     shutil.rmtree(tmp_path / "venv")

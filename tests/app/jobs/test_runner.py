@@ -6,12 +6,12 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import func, select, update
 
-from app.accounts.audit import audit
-from app.accounts.models import AuditEvent
-from app.database import now, transaction
+from app.core.audit import audit
+from app.core.database import now, transaction
+from app.core.tables import AuditEvent
 from app.jobs import Job, Priority, Stopped, Wait, cancel_jobs, enqueue, runner
 from app.jobs.runner import claim, execute
-from app.jobs.sweeper import release_jobs, sweep_leases, take_turn
+from app.jobs.sweeper import claim_interval, release_jobs, sweep_leases
 from celebvoices.base.errors import MediaError, NetworkMissing
 from tests.processes import wait_until
 
@@ -185,4 +185,4 @@ def test_a_job_is_retried_after_each_delay_and_then_fails(declare, run_jobs, ses
 
 def test_one_worker_of_many_gets_each_turn_at_periodic_work(database):
     with ThreadPoolExecutor(6) as pool:
-        assert sum(pool.map(lambda _: take_turn("chore", 100), range(12))) == 1
+        assert sum(pool.map(lambda _: claim_interval("chore", 100), range(12))) == 1

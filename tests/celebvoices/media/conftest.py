@@ -1,6 +1,6 @@
 import pytest
 
-from app.demo import SUITE
+from app.features.demo import SUITE
 from tests.recordings import make_master
 
 

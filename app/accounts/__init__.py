@@ -1,1 +1,0 @@
-"""Users, their sessions and tokens, and the audit log."""

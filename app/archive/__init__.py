@@ -1,0 +1,1 @@
+"""The tables and rules of channels, shows, speakers, segments and reviews. It announces `events`."""

@@ -1,0 +1,1 @@
+"""Channels, and the names that they go by."""

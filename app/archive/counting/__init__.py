@@ -1,0 +1,1 @@
+"""The counting rule, which reports, exports, reels, feeds and alerts share."""

@@ -1,0 +1,1 @@
+"""What is kept of every voice, and what matching has yet to catch up with."""

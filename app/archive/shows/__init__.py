@@ -1,0 +1,1 @@
+"""Accepting, editing and deleting shows, and keeping their files."""

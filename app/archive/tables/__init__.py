@@ -1,0 +1,1 @@
+"""The archive's tables. The packages beside this one hold their rules."""

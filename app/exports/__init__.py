@@ -1,1 +1,0 @@
-"""Segments and reports as files: CSV, JSON, RTTM and WebVTT."""

@@ -1,0 +1,1 @@
+"""Users, signing in, tokens and the audit log."""

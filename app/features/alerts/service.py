@@ -1,0 +1,123 @@
+"""Destinations: where alerts go, and whose appearances each hears of."""
+
+from pathlib import Path
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app.archive.tables.speakers import Speaker
+from app.core.audit import Facts, audit, audit_change
+from app.core.encryption import WrongKey, decrypt, encrypt
+from app.core.errors import Invalid
+from app.core.paging import Page, Paging, paginate
+from app.features.alerts import deliveries, transports
+from app.features.alerts.schemas import DestinationChange, DestinationIn, DestinationOut, SavedDestination
+from app.features.alerts.tables import Destination
+
+
+def listing(session: Session, paging: Paging) -> Page[Destination]:
+    return paginate(session, select(Destination), paging, Destination.id)
+
+
+def speaker_names(session: Session) -> dict[int, str]:
+    return dict(session.execute(select(Speaker.id, Speaker.name).order_by(Speaker.search_name)).all())
+
+
+def _follow(session: Session, destination: Destination, speaker_ids: list[int] | None) -> None:
+    if unknown := set(speaker_ids or ()).difference(speaker_names(session), destination.speaker_ids or ()):
+        raise Invalid(f"There is no speaker {min(unknown)}.", field="speaker_ids")
+    destination.speaker_ids = speaker_ids
+
+
+def _set_address(destination: Destination, url: str) -> None:
+    kind, address = transports.describe(url)
+    if destination.kind not in (None, kind):
+        raise Invalid(
+            "A webhook cannot become e-mail or chat, or the reverse. Add a destination.", field="url"
+        )
+    destination.kind, destination.address, destination.encrypted_url = kind, address, encrypt(url)
+
+
+def _set_secret(destination: Destination, secret: str) -> str:
+    if destination.kind != "webhook":
+        raise Invalid("Only a webhook has a signing secret.", field="secret")
+    transports.check_secret(secret)
+    destination.encrypted_secret = encrypt(secret)
+    return secret
+
+
+def _saved(destination: Destination, new_secret: str | None) -> SavedDestination:
+    return SavedDestination(**dict(DestinationOut.model_validate(destination)), secret=new_secret)
+
+
+def create(session: Session, wanted: DestinationIn) -> SavedDestination:
+    destination = Destination(name=wanted.name)
+    _follow(session, destination, wanted.speaker_ids)
+    _set_address(destination, wanted.url)
+    new_secret = _set_secret(destination, transports.new_secret()) if destination.kind == "webhook" else None
+    session.add(destination)
+    session.flush()
+    audit(session, "destination.create", destination.id, f"{destination.name} ({destination.address})")
+    return _saved(destination, new_secret)
+
+
+def _facts(session: Session, destination: Destination) -> Facts:
+    names = speaker_names(session)
+    followed = [names.get(each, f"deleted speaker {each}") for each in destination.speaker_ids or ()]
+    return {
+        "name": destination.name,
+        "state": "sending" if destination.enabled else "paused",
+        "speakers": ", ".join(followed) or "every speaker",
+    }
+
+
+def change(session: Session, destination: Destination, wanted: DestinationChange) -> SavedDestination:
+    before, new_secret = _facts(session, destination), None
+    destination.name = wanted.name or destination.name
+    if "speaker_ids" in wanted.model_fields_set:
+        _follow(session, destination, wanted.speaker_ids)
+    if wanted.secret:
+        _set_secret(destination, wanted.secret)
+        audit(session, "destination.change", destination.id, f"{destination.name}: a new signing secret")
+    if wanted.url:
+        former = destination.address
+        _set_address(destination, wanted.url)
+        if destination.needs_secrets:
+            new_secret = _set_secret(destination, transports.new_secret())
+        detail = f"{destination.name}: a new address, {former} → {destination.address}"
+        audit(session, "destination.change", destination.id, detail)
+    if wanted.enabled and destination.needs_secrets:
+        raise Invalid(str(WrongKey()), field="url")
+    if wanted.enabled:
+        destination.enabled = True
+    elif wanted.enabled is not None:
+        _pause(session, destination)
+    after = _facts(session, destination)
+    audit_change(session, "destination.change", destination.id, destination.name, before, after)
+    return _saved(destination, new_secret)
+
+
+def _pause(session: Session, destination: Destination) -> None:
+    destination.enabled = False
+    deliveries.stop_waiting(session, destination)
+
+
+def delete(session: Session, destination: Destination) -> None:
+    audit(session, "destination.delete", destination.id, destination.name)
+    deliveries.stop_waiting(session, destination)
+    session.delete(destination)
+
+
+def adopt_restored(session: Session, *key_files: Path) -> list[str]:
+    """Put restored secrets under this archive's key. Pause those that no key opens, and name them."""
+    paused = []
+    for destination in session.scalars(select(Destination).order_by(Destination.id)).all():
+        try:
+            url = decrypt(destination.encrypted_url, *key_files)
+            secret = destination.encrypted_secret and decrypt(destination.encrypted_secret, *key_files)
+        except WrongKey:
+            _pause(session, destination)
+            paused.append(destination.name)
+        else:
+            destination.encrypted_url, destination.encrypted_secret = encrypt(url), secret and encrypt(secret)
+    return paused

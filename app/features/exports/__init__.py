@@ -1,0 +1,1 @@
+"""A show's segments as a file: CSV, JSON, RTTM or WebVTT."""

@@ -1,0 +1,1 @@
+"""The /media routes, which serve the pages' player."""

@@ -1,0 +1,1 @@
+"""Lists of segments, and the address of each."""

@@ -1,0 +1,1 @@
+"""Adding, listing and looking at shows."""

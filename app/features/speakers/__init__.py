@@ -1,0 +1,1 @@
+"""Enrolling speakers, and each one's page."""

@@ -1,4 +1,0 @@
-from app.database import now
-
-filters = {"zip": zip}
-functions = {"now": now}

@@ -1,1 +1,0 @@
-"""Stored descriptions against enrolled speakers. No audio is read here."""

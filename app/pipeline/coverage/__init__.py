@@ -1,0 +1,1 @@
+"""How far the stages have come, so that missing results never pass for silence."""

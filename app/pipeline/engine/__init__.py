@@ -1,0 +1,1 @@
+"""What a worker keeps loaded: the networks and the gallery."""

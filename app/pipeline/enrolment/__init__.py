@@ -1,0 +1,4 @@
+"""The stage that turns samples into speaker models."""
+
+JOB = "enrol"
+AGAIN_JOB = "describe"

@@ -1,0 +1,3 @@
+"""The stage that erases what describes a deleted speaker."""
+
+JOB = "erase"

@@ -1,0 +1,3 @@
+"""The stage that decides names from stored descriptions. It reads no audio."""
+
+JOB = "match"

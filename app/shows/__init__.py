@@ -1,1 +1,0 @@
-"""Shows: accepting them, analysing them and keeping their files."""

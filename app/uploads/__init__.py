@@ -1,1 +1,0 @@
-"""Receiving large files: in one multipart request, or resumably by tus."""

@@ -1,0 +1,44 @@
+"""`site`: what the banners of every page say about the installation."""
+
+from sqlalchemy import select
+
+from app.archive.tables.archive import UPGRADE, Archive
+from app.core.database import transaction
+from app.core.parts import installed_parts
+from app.core.settings import get_settings
+from app.jobs.presence import abandoned_queues, with_work
+from app.jobs.runner import WAITING_FOR_NETWORK
+from app.jobs.tables import Job
+
+_NEXT = select(Job.cause).filter_by(status="queued", queue="analysis").order_by(Job.priority, Job.id).limit(1)
+_STATE = select(select(Archive.engine).scalar_subquery(), _NEXT.scalar_subquery())
+
+
+class Site:
+    @property
+    def upgrade_command(self) -> str:
+        return f"{UPGRADE} --demo" if self.demo else UPGRADE
+
+    @property
+    def demo(self) -> bool:
+        return get_settings().demo
+
+    def has(self, feature: str) -> bool:
+        """Pages link to no feature that has been taken out."""
+        return any(part.package == f"features.{feature}" for part in installed_parts())
+
+    def has_worker(self, queue: str) -> bool:
+        with transaction() as session:
+            return queue not in abandoned_queues(session)
+
+    def halted_queues(self) -> list[str]:
+        """Those in which jobs wait for want of a worker."""
+        with transaction() as session:
+            return with_work(session, abandoned_queues(session))
+
+    def state(self) -> tuple[str | None, str | None]:
+        """The engine, and why a network is missing. The next analysis knows that, wherever workers run."""
+        with transaction() as session:
+            engine, cause = session.connection().execute(_STATE).one()
+        is_missing = cause and cause.startswith(WAITING_FOR_NETWORK)
+        return engine, cause.removeprefix(WAITING_FOR_NETWORK) if is_missing else None

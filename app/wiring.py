@@ -1,0 +1,65 @@
+"""How the service is put together: a show's way, the features, and who listens to what.
+
+    upload, import, watched folder
+      |  archive.shows.service.accept_show
+    ShowAccepted
+      |  pipeline.analysis: describe it, enrol waiting samples, match it, write its segments
+      |-- SegmentsChanged -> archive.counting -> SheetsWritten -> features.alerts
+    ShowPublished
+      |-- pipeline.playback
+      '-- pipeline.upgrade, for its repeats
+
+    SampleQueued -> pipeline.enrolment -> MatchingRequested -> pipeline.matching -> SegmentsChanged
+
+A stage or a feature is one package and one line here. Listeners are called in this order.
+"""
+
+from app.archive import events as on
+from app.core.parts import Part, install
+
+FOUNDATION = [
+    Part("core"),
+    Part("jobs"),
+    Part("web"),
+    Part("archive"),
+    Part("archive.descriptions"),
+    Part("archive.shows"),
+    Part("archive.counting", [on.SegmentsChanged]),
+]
+STAGES = [
+    Part("pipeline.engine"),
+    Part("pipeline.analysis", [on.ShowAccepted, on.ReanalysisRequested, on.ShowDeleted]),
+    Part("pipeline.enrolment", [on.SampleQueued, on.SampleDeleted]),
+    Part("pipeline.matching", [on.MatchingRequested]),
+    Part("pipeline.erasure", [on.SpeakerErased]),
+    Part("pipeline.upgrade", [on.ShowAccepted, on.ShowPublished, on.MatchingFinished]),
+    Part(
+        "pipeline.playback",
+        [on.ShowAccepted, on.ShowPublished, on.ShowDeleted, on.RecordingReleased, on.SampleDeleted],
+    ),
+]
+FEATURES = [
+    Part("features.home"),
+    Part("features.speakers"),
+    Part("features.shows"),
+    Part("features.uploads"),
+    Part("features.imports"),
+    Part("features.segments"),
+    Part("features.player"),
+    Part("features.reviews"),
+    Part("features.voices"),
+    Part("features.reports"),
+    Part("features.exports"),
+    Part("features.clips"),
+    Part("features.feeds", [on.SpeakersMerged]),
+    Part("features.alerts", [on.SheetsWritten, on.SpeakersMerged, on.ArchiveRestored]),
+    Part("features.jobs"),
+    Part("features.accounts", [on.ServiceStarted]),
+    Part("features.operations"),
+    Part("features.demo", [on.ServiceStarted]),
+]
+
+
+def wire() -> None:
+    """Every entry point calls this first. It imports no part."""
+    install([*FOUNDATION, *STAGES, *FEATURES])
