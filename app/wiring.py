@@ -16,6 +16,8 @@ A stage or a feature is one package and one line here. Listeners are called in t
 
 from app.archive import events as on
 from app.core.parts import Part, install
+from app.core.resources import PACKAGE
+from celebvoices.base.messages import add_wording
 
 FOUNDATION = [
     Part("core"),
@@ -62,4 +64,5 @@ FEATURES = [
 
 def wire() -> None:
     """Every entry point calls this first. It imports no part."""
+    add_wording(PACKAGE)
     install([*FOUNDATION, *STAGES, *FEATURES])

@@ -1,15 +1,15 @@
 """Runs the migrations in one transaction."""
 
 from alembic import context
-from sqlalchemy import BigInteger
+from sqlalchemy import BigInteger, TypeDecorator
 
-from app.core.database import Base, UtcDateTime
+from app.core.database import Base
 
 
 def render_item(kind, item, autogen_context):
     """Spell our column types in SQLAlchemy's own, so that a migration depends on no later code."""
-    if kind == "type" and isinstance(item, UtcDateTime):
-        return "sa.DateTime()"
+    if kind == "type" and isinstance(item, TypeDecorator):
+        return f"sa.{type(item.impl).__name__}()"
     if kind == "type" and isinstance(item, BigInteger):
         return "INT64"
     return False

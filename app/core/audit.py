@@ -4,9 +4,12 @@ from collections.abc import Mapping
 
 from sqlalchemy.orm import Session
 
+from app.core.records import fold
 from app.core.tables import AuditEvent
+from celebvoices.base.messages import Message, Value, verbatim
 
-type Facts = Mapping[str, object]
+type Facts = Mapping[str, Value]
+"""By the names that the API gives the fields."""
 
 
 def actor_name(session: Session) -> str:
@@ -15,23 +18,29 @@ def actor_name(session: Session) -> str:
     return str(actor.name) if actor else "system"
 
 
-def audit(session: Session, action: str, subject_id: int | None = None, detail: str = "") -> None:
-    """Record an action such as `speaker.delete`, in the transaction that carries it out."""
-    session.add(AuditEvent(actor=actor_name(session), action=action, subject_id=subject_id, detail=detail))
+def audit(session: Session, action: str, subject_id: int | None = None, detail: Message | str = "") -> None:
+    """Record an action such as `speaker.delete`, in the transaction that carries it out.
+
+    A `detail` that is no message is the subject's name.
+    """
+    detail = detail if isinstance(detail, Message) else verbatim(detail)
+    event = AuditEvent(actor=actor_name(session), action=action, subject_id=subject_id, detail=detail)
+    event.search_text = fold(" ".join(detail.texts()))
+    session.add(event)
 
 
 def audit_change(
-    session: Session, action: str, subject_id: int | None, name: str, before: Facts, after: Facts
+    session: Session, action: str, subject_id: int | None, name: Message | str, before: Facts, after: Facts
 ) -> None:
     """Record an edit as `Ana: role “editor” → “viewer”`, unless it changed nothing."""
     changes = [
-        f"{fact} {_quoted(before.get(fact))} → {_quoted(value)}"
-        for fact, value in after.items()
-        if value != before.get(fact)
+        Message("change", field=field, before=_quoted(before.get(field)), after=_quoted(value))
+        for field, value in after.items()
+        if value != before.get(field)
     ]
     if changes:
-        audit(session, action, subject_id, f"{name}: {'; '.join(changes)}")
+        audit(session, action, subject_id, Message("changes", name=name, changes=changes))
 
 
-def _quoted(value: object) -> str:
-    return "none" if value in (None, "") else f"“{value}”"
+def _quoted(value: Value) -> Message:
+    return Message("none") if value in (None, "") else Message("quoted", value=value)

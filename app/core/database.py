@@ -15,17 +15,13 @@ from functools import cache, partial
 from typing import Any, ClassVar
 
 from sqlalchemy import (
-    BigInteger,
     Connection,
-    DateTime,
     Dialect,
     Double,
     Engine,
-    Integer,
     MetaData,
     Table,
     Text,
-    TypeDecorator,
     create_engine,
     event,
     func,
@@ -37,7 +33,9 @@ from sqlalchemy.pool import ConnectionPoolEntry
 lazy from psycopg.abc import Buffer
 lazy from psycopg.adapt import Loader
 
+from app.core.columns import Int64, MessageText, UtcDateTime
 from app.core.settings import get_settings
+from celebvoices.base.messages import Message
 
 log = logging.getLogger(__name__)
 WRITE_WAIT_SECONDS = 300
@@ -48,31 +46,14 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
-class UtcDateTime(TypeDecorator[datetime]):
-    """An aware time, stored as UTC."""
-
-    impl = DateTime
-    cache_ok = True
-
-    @property
-    def python_type(self) -> type[datetime]:
-        return datetime
-
-    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        if value is not None and value.tzinfo is None:
-            raise ValueError(f"{value} has no time zone")
-        return value and value.astimezone(UTC).replace(tzinfo=None)
-
-    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.replace(tzinfo=UTC)
-
-
-# SQLite's INTEGER has 64 bits, and only under that name is it the row id.
-Int64 = BigInteger().with_variant(Integer, "sqlite")
-
-
 class Base(DeclarativeBase):
-    type_annotation_map: ClassVar = {int: Int64, float: Double, str: Text, datetime: UtcDateTime}
+    type_annotation_map: ClassVar = {
+        int: Int64,
+        float: Double,
+        str: Text,
+        datetime: UtcDateTime,
+        Message: MessageText,
+    }
     metadata = MetaData(
         naming_convention={
             "pk": "pk_%(table_name)s",

@@ -6,8 +6,9 @@ import sqlite3
 
 from app.core.errors import DiskFull
 from app.core.settings import get_settings
+from celebvoices.base.messages import Message
 
-DISK_FULL = "The disk that holds the data folder is full. Free some space; nothing stored was harmed."
+DISK_FULL = Message("disk_full")
 
 
 def require_space(size_bytes: int = 0) -> None:

@@ -14,16 +14,14 @@ lazy from filelock import FileLock
 from app.core.errors import Conflict
 from app.core.settings import get_settings
 from app.core.storage import store, stored
+from celebvoices.base.messages import Message
 
 KEY_FILE = "secret.key"
 
 
 class WrongKey(Conflict):
     def __init__(self) -> None:
-        super().__init__(
-            "The destination's address was encrypted under another key. Type the address again, or give "
-            f"every process the same CELEBVOICES_SECRET_KEY or {KEY_FILE}."
-        )
+        super().__init__(Message("wrong_key", file=KEY_FILE))
 
 
 def whereabouts() -> str | None:

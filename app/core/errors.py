@@ -1,6 +1,7 @@
 """What a service raises when a request cannot be met. `app.web.error_responses` turns each into HTTP."""
 
 from celebvoices.base.errors import CelebvoicesError
+from celebvoices.base.messages import Message
 
 
 class AppError(CelebvoicesError):
@@ -9,7 +10,9 @@ class AppError(CelebvoicesError):
     status = 400
     code = "bad_request"
 
-    def __init__(self, message: str, *, field: str | None = None, headers: dict[str, str] | None = None):
+    def __init__(
+        self, message: Message | str, *, field: str | None = None, headers: dict[str, str] | None = None
+    ):
         super().__init__(message)
         self.field = field
         self.headers = headers

@@ -21,6 +21,8 @@ def _one_line(text: str) -> str:
 Id = Annotated[int, Field(ge=1, le=2**53)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000), AfterValidator(_storable)]
 Name = Annotated[str, StringConstraints(min_length=1, max_length=200), AfterValidator(_one_line)]
+Worded = Annotated[str, BeforeValidator(str)]
+"""In an answer: a `Message`, or a row that reads as its name."""
 Seconds = Annotated[float, Field(ge=0, le=1e7, allow_inf_nan=False)]
 
 # For what a form may leave empty: `Annotated[Id | None, Blank]`.

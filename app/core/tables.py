@@ -3,6 +3,7 @@ from datetime import datetime
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.core.database import Base, now
+from celebvoices.base.messages import Message
 
 
 class AuditEvent(Base):
@@ -15,4 +16,6 @@ class AuditEvent(Base):
     actor: Mapped[str]
     action: Mapped[str]
     subject_id: Mapped[int | None]
-    detail: Mapped[str]
+    detail: Mapped[Message]
+    search_text: Mapped[str] = mapped_column(default="", server_default="")
+    """The detail's values, without case or accents."""

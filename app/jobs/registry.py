@@ -8,11 +8,12 @@ from sqlalchemy.orm import Session
 
 from app.core.database import Base
 from app.core.parts import load_tables, part_modules
+from celebvoices.base.messages import Message
 lazy from app.jobs.run import Run
 
 type Work = Callable[[Run], None]
 type Chore = Callable[[], None]
-type FailureHook = Callable[[Session, int, str], None]
+type FailureHook = Callable[[Session, int, Message], None]
 type CancelHook = Callable[[Session, int], bool]
 type RequeueHook = Callable[[Session, int], None]
 

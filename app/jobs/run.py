@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from app.core.database import now, transaction
 from app.jobs.tables import Job
+from celebvoices.base.messages import Message
 
 
 class Stopped(Exception):
@@ -18,9 +19,9 @@ class Stopped(Exception):
 class Wait(Exception):
     """Raised by a handler whose job cannot start yet. It stays queued, with the reason."""
 
-    def __init__(self, reason: str, seconds: float = 2) -> None:
+    def __init__(self, reason: Message, seconds: float = 2) -> None:
         super().__init__(reason)
-        self.seconds = seconds
+        self.reason, self.seconds = reason, seconds
 
 
 class Run:

@@ -21,11 +21,11 @@ from app.jobs.run import Run, Stopped, Wait, hold
 from app.jobs.service import fail, requeue
 from app.jobs.tables import Job
 from celebvoices.base.errors import CelebvoicesError, NetworkMissing
+from celebvoices.base.messages import Message
 
 log = logging.getLogger(__name__)
 RENEW_SECONDS = 1.0
 OBSTACLE_SECONDS = 15
-WAITING_FOR_NETWORK = "Waiting for a network. "
 
 
 def worker_name(pid: int | None = None) -> str:
@@ -54,14 +54,14 @@ def claim(queue: str) -> Run | None:
     return None
 
 
-def record_crash(session: Session, job: Job, what: str) -> None:
+def record_crash(session: Session, job: Job, what: Message) -> None:
     """Give the job another attempt behind those that wait, unless it has had them all."""
     job.failures += 1
     if job.failures >= get_settings().max_attempts:
-        fail(session, job, f"{what}, on each of {job.failures} attempts. The file may be damaged.")
+        fail(session, job, Message("crashed_for_good", cause=what, attempts=job.failures))
     else:
         job.priority += 1
-        requeue(session, job, f"{what}. It will be tried again.")
+        requeue(session, job, Message("crashed", cause=what))
 
 
 def _keep_lease(run: Run, finished: threading.Event) -> None:
@@ -73,7 +73,7 @@ def _keep_lease(run: Run, finished: threading.Event) -> None:
                     job = run.hold(session)
                     job.lease_until, job.progress = _lease(), run.fraction
                     if stalled:
-                        record_crash(session, job, "The work stopped advancing")
+                        record_crash(session, job, Message("stalled"))
         except Stopped:
             run.stopped = True
         except SQLAlchemyError as error:
@@ -84,7 +84,7 @@ def _keep_lease(run: Run, finished: threading.Event) -> None:
             os._exit(1)
 
 
-def _pause_queue(session: Session, job: Job, cause: str) -> None:
+def _pause_queue(session: Session, job: Job, cause: Message) -> None:
     """What stops this job would stop every one of its kind, so they all wait."""
     requeue(session, job, cause, OBSTACLE_SECONDS)
     others = update(Job).filter_by(kind=job.kind, status="queued").where(Job.due_at < job.due_at)
@@ -93,21 +93,22 @@ def _pause_queue(session: Session, job: Job, cause: str) -> None:
 
 def _record_error(session: Session, job: Job, error: Exception) -> None:
     if isinstance(error, Wait):
-        requeue(session, job, str(error), error.seconds)
+        requeue(session, job, error.reason, error.seconds)
     elif isinstance(error, NetworkMissing):
-        _pause_queue(session, job, f"{WAITING_FOR_NETWORK}{error}")
+        _pause_queue(session, job, Message("waiting_for_network", cause=error.message))
     elif is_disk_full(error):
         _pause_queue(session, job, DISK_FULL)
     elif isinstance(error, ChildProcessError):
-        record_crash(session, job, "ffmpeg crashed")
+        record_crash(session, job, Message("ffmpeg_crashed"))
     elif isinstance(error, OperationalError):
         log.warning("Job %d lost its transaction: %s", job.id, error)
-        record_crash(session, job, "The database broke off the work")
+        record_crash(session, job, Message("database_broke_off"))
     else:
-        cause = str(error)
-        if not isinstance(error, CelebvoicesError):
+        if isinstance(error, CelebvoicesError):
+            cause = error.message
+        else:
             log.error("Job %d (%s) failed", job.id, job.kind, exc_info=error)
-            cause = f"Unexpected {type(error).__name__}: {textwrap.shorten(cause, 300)}"
+            cause = Message("unexpected", kind=type(error).__name__, reason=textwrap.shorten(str(error), 300))
         delays = registry().handlers[job.kind].retry_seconds
         job.failures += 1
         if job.failures <= len(delays):

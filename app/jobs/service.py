@@ -12,6 +12,7 @@ from app.core.database import after_commit, now
 from app.jobs.broker import wake
 from app.jobs.registry import registry
 from app.jobs.tables import ACTIVE, NOT_NEEDED, Job, JobStatus, Priority
+from celebvoices.base.messages import Message
 
 
 def enqueue(
@@ -67,7 +68,7 @@ def cancel_jobs(session: Session, kind: str, subject_id: int) -> None:
     session.execute(jobs.values(status="cancelled", cause=NOT_NEEDED, finished_at=now()))
 
 
-def requeue(session: Session, job: Job, cause: str | None, delay_seconds: float = 0) -> None:
+def requeue(session: Session, job: Job, cause: Message | None, delay_seconds: float = 0) -> None:
     job.status, job.cause, job.progress, job.finished_at = "queued", cause, 0.0, None
     job.due_at = now() + timedelta(seconds=delay_seconds)
     if hook := registry().handlers[job.kind].on_requeue:
@@ -76,7 +77,7 @@ def requeue(session: Session, job: Job, cause: str | None, delay_seconds: float 
         after_commit(session, partial(wake, job.queue, job.id))
 
 
-def fail(session: Session, job: Job, cause: str, status: JobStatus = "failed") -> None:
+def fail(session: Session, job: Job, cause: Message, status: JobStatus = "failed") -> None:
     """End a job. Its subject is told, unless another job is about to do the same work."""
     job.status, job.cause, job.finished_at = status, cause, now()
     others = select(Job.id).filter_by(kind=job.kind, subject_id=job.subject_id).where(Job.status.in_(ACTIVE))

@@ -11,6 +11,7 @@ from app.core.database import lock, now, transaction
 from app.jobs.runner import record_crash, worker_name
 from app.jobs.service import requeue
 from app.jobs.tables import Heartbeat, Job, Schedule
+from celebvoices.base.messages import Message
 
 HEARTBEAT_SECONDS = 10
 type Lease = tuple[int, datetime | None]
@@ -23,7 +24,7 @@ def release_jobs(pid: int, crashed: bool) -> None:
         running = select(Job).filter_by(status="running", worker=worker_name(pid))
         for job in session.scalars(running.with_for_update()).all():
             if crashed:
-                record_crash(session, job, "The worker crashed")
+                record_crash(session, job, Message("worker_crashed"))
             else:
                 requeue(session, job, None)
 
@@ -42,7 +43,7 @@ def sweep_leases(suspects: set[Lease]) -> set[Lease]:
         leases = {(job.id, job.lease_until) for job in jobs}
         for job in jobs:
             if (job.id, job.lease_until) in suspects:
-                record_crash(session, job, "The worker stopped answering")
+                record_crash(session, job, Message("worker_silent"))
         return leases - suspects
 
 

@@ -6,9 +6,12 @@ from sqlalchemy import JSON, Index, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.core.database import Base, now
+from celebvoices.base.messages import Message
 
 JobStatus = Literal["queued", "running", "done", "failed", "cancelled"]
 ACTIVE: tuple[JobStatus, ...] = ("queued", "running")
+
+_ABANDONED = ("not_needed", "called_off")
 
 
 class Priority(IntEnum):
@@ -40,7 +43,7 @@ class Job(Base):
     """Rises with every claim. Only the worker that holds the current number may write."""
     failures: Mapped[int] = mapped_column(default=0)
     progress: Mapped[float] = mapped_column(default=0.0)
-    cause: Mapped[str | None]
+    cause: Mapped[Message | None]
     """Why it failed, or what it is waiting for."""
     worker: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
@@ -52,7 +55,7 @@ class Job(Base):
     @property
     def is_unfinished(self) -> bool:
         """It has ended, and its work is still wanted."""
-        return self.status in ("failed", "cancelled") and not (self.cause or "").endswith(NOT_NEEDED)
+        return self.status in ("failed", "cancelled") and not (self.cause and self.cause.code in _ABANDONED)
 
     @property
     def interrupted(self) -> bool:
@@ -78,4 +81,4 @@ class Heartbeat(Base):
     seen_at: Mapped[datetime]
 
 
-NOT_NEEDED = "No longer needed."
+NOT_NEEDED = Message("not_needed")

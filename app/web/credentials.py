@@ -14,7 +14,7 @@ from app.web.tables import Credential, CredentialKind, User
 
 SESSION_LIFETIME = timedelta(days=30)
 LIFETIMES: dict[CredentialKind, timedelta] = {"session": SESSION_LIFETIME, "link": timedelta(hours=24)}
-BY_LINK = "by link"
+BY_LINK = "by_link"
 """The name of a session that a link opened, until it has set a password."""
 
 

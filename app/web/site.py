@@ -7,7 +7,6 @@ from app.core.database import transaction
 from app.core.parts import installed_parts
 from app.core.settings import get_settings
 from app.jobs.presence import abandoned_queues, with_work
-from app.jobs.runner import WAITING_FOR_NETWORK
 from app.jobs.tables import Job
 
 _NEXT = select(Job.cause).filter_by(status="queued", queue="analysis").order_by(Job.priority, Job.id).limit(1)
@@ -36,9 +35,8 @@ class Site:
         with transaction() as session:
             return with_work(session, abandoned_queues(session))
 
-    def state(self) -> tuple[str | None, str | None]:
+    def state(self) -> tuple[str | None, object]:
         """The engine, and why a network is missing. The next analysis knows that, wherever workers run."""
         with transaction() as session:
             engine, cause = session.connection().execute(_STATE).one()
-        is_missing = cause and cause.startswith(WAITING_FOR_NETWORK)
-        return engine, cause.removeprefix(WAITING_FOR_NETWORK) if is_missing else None
+        return engine, cause.values["cause"] if cause and cause.code == "waiting_for_network" else None

@@ -1,8 +1,14 @@
 """Failures that a user can act on. Each message names the cause and, where there is one, the cure."""
 
+from celebvoices.base.messages import Message, verbatim
+
 
 class CelebvoicesError(Exception):
-    """Base of the errors whose text is meant for users."""
+    """Base of the errors whose text is meant for users. One that can end a job has a `Message`."""
+
+    def __init__(self, message: Message | str) -> None:
+        super().__init__(message)
+        self.message = message if isinstance(message, Message) else verbatim(message)
 
 
 class MediaError(CelebvoicesError):

@@ -10,6 +10,7 @@ import numpy as np
 from celebvoices.base.arrays import Floats, unit
 from celebvoices.base.errors import CelebvoicesError
 from celebvoices.base.files import save_arrays
+from celebvoices.base.messages import Message
 from celebvoices.classic.gmm import Gmm, Statistics
 from celebvoices.classic.packing import Packed
 from celebvoices.classic.supervectors import Space
@@ -73,5 +74,5 @@ def load_background(path: Path | None) -> Background:
             )
     except (OSError, KeyError, ValueError, EOFError, BadZipFile) as error:
         raise CelebvoicesError(
-            f"{path or SHIPPED} is not a background model ({error}). See `celebvoices train-background`."
+            Message("not_a_background", path=path or SHIPPED, reason=str(error))
         ) from error

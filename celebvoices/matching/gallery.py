@@ -11,6 +11,7 @@ import numpy as np
 from celebvoices.base.arrays import Floats, Integers
 from celebvoices.base.errors import ModelMismatch
 from celebvoices.base.files import save_arrays
+from celebvoices.base.messages import Message
 from celebvoices.voices.tags import read_tag
 
 AMPLE_SECONDS = 60
@@ -62,17 +63,12 @@ class Gallery:
 
     def require(self, model: str) -> None:
         if others := {speaker.model for speaker in self.models} - {model}:
-            raise ModelMismatch(
-                f"Speakers described by {min(others)} cannot be compared with audio described by {model}. "
-                "Run `celebvoices upgrade` to describe everything with one model."
-            )
+            raise ModelMismatch(Message("speakers_of_other_model", theirs=min(others), model=model))
 
     @cached_property
     def prototypes(self) -> tuple[Floats, Integers]:
         """All speakers' prototypes side by side, and where each speaker's begin."""
         each = [speaker.prototypes for speaker in self.models if speaker.prototypes is not None]
         if len(each) < len(self):
-            raise ModelMismatch(
-                "Speakers enrolled by the classic engine have no voiceprints. Run `celebvoices upgrade`."
-            )
+            raise ModelMismatch(Message("speakers_without_voiceprints"))
         return np.concatenate(each, axis=1), np.cumsum([0, *(own.shape[1] for own in each[:-1])])

@@ -9,6 +9,7 @@ import numpy as np
 
 from celebvoices.base.arrays import Floats
 from celebvoices.base.errors import ModelMismatch
+from celebvoices.base.messages import Message
 from celebvoices.base.options import EngineOptions
 from celebvoices.classic.background import load_background
 from celebvoices.matching import evidence
@@ -125,6 +126,4 @@ class Matcher:
 
     def _require(self, model: str, engine: str) -> None:
         if model != (current := model_tag(engine, self._options.background)):
-            raise ModelMismatch(
-                f"This audio was described by {model}, but {current} is in use. Run `celebvoices upgrade`."
-            )
+            raise ModelMismatch(Message("described_by_other_model", model=model, current=current))

@@ -10,6 +10,7 @@ import ffmpeg
 
 from celebvoices.base.errors import MediaError
 from celebvoices.base.files import replacing
+from celebvoices.base.messages import Message
 from celebvoices.media.encode import H264, MP4, PLAYBACK_RATE
 from celebvoices.media.framing import framed, in_sequence, largest
 from celebvoices.media.probe import Media, Video, probe
@@ -44,18 +45,18 @@ def join_reel(stretches: Sequence[Cut], target: Path, progress: Progress = lambd
             copy = copies[stretch.path]
             seconds = _whole_frames(copy, stretch, frame.modest_rate if frame else Fraction(1000))
             part = Path(scratch, f"{number}.mov")
-            run(_part(copy, max(0.0, stretch.start), seconds, frame, part), failure="The clip cannot be cut")
+            run(_part(copy, max(0.0, stretch.start), seconds, frame, part), failure=Message("cannot_cut"))
             parts[part] = seconds
             progress(sum(parts.values()))
         reel = in_sequence(parts).output(url(partial), **MP4, vcodec="copy", movflags="+faststart")
-        run(reel, failure="The clips cannot be joined")
+        run(reel, failure=Message("cannot_join"))
 
 
 def _whole_frames(copy: Media, stretch: Cut, rate: Fraction) -> float:
     """The stretch's length, rounded so that sound and picture end together and a long reel cannot drift."""
     seconds = min(stretch.end, copy.seconds or stretch.end) - max(0.0, stretch.start)
     if seconds <= 0:
-        raise MediaError(f"The recording has nothing from {stretch.start:g} s to {stretch.end:g} s.")
+        raise MediaError(Message("nothing_there", start=stretch.start, end=stretch.end))
     return float(max(1, round(seconds * rate)) / rate)
 
 

@@ -2,14 +2,13 @@
 
 import re
 
+from celebvoices.base.messages import Message
 from celebvoices.media.joints import inner_tags
 from celebvoices.media.probe import Media, Track
 
-DAMAGED = "Parts of the audio are damaged, and could not be heard."
-OUTLASTED = "This track ends before the picture does. The rest of the sound may be on another track."
-UNREADABLE_PART = (
-    "The file is several recordings end to end. One has no sound that can be read, and is left out."
-)
+DAMAGED = Message("audio_damaged")
+OUTLASTED = Message("track_ends_early")
+UNREADABLE_PART = Message("part_unreadable")
 
 _CUT_SHORT = re.compile(r"partial file|ended prematurely|truncat", re.IGNORECASE)
 _UNDECODABLE = re.compile(
@@ -28,14 +27,14 @@ def is_truncated(media: Media, track: Track, seconds: float, log: str) -> bool:
     return short or bool(_CUT_SHORT.search(log)) or _is_torn(media)
 
 
-def notes(media: Media, truncated: bool, seconds: float, log: str) -> list[str]:
+def notes(media: Media, truncated: bool, seconds: float, log: str) -> list[Message]:
     """Each says that less was heard than the recording holds. `seconds` is where this part of it ended."""
     minutes, second = divmod(round(seconds), 60)
     end = f"{minutes // 60}:{minutes % 60:02}:{second:02}"
     if truncated:
-        return [f"The recording is truncated. It was read as far as it goes, to {end}."]
+        return [Message("truncated", end=end)]
     if _outgrows_header(media):
-        return [f"The file holds more than its header states, and was read only to {end}. Export it again."]
+        return [Message("header_too_short", end=end)]
     refusals = len(_UNDECODABLE.findall(log))
     return [DAMAGED] if refusals and refusals > inner_tags(media) else []
 

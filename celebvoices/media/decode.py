@@ -10,6 +10,7 @@ import numpy as np
 
 from celebvoices.base.arrays import Floats
 from celebvoices.base.errors import MediaError
+from celebvoices.base.messages import Message
 from celebvoices.media import damage, limits
 from celebvoices.media.framing import largest
 from celebvoices.media.mixing import mix_down
@@ -56,7 +57,7 @@ class Audio:
         self.seconds = 0.0
         self.part_ends: list[float] = []
         self.truncated = False
-        self.notes: list[str] = []
+        self.notes: list[Message] = []
         self._chosen = None if track is None else self.media.track(track)
         self._start, self._end = start, end
         self._surveying = surveying
@@ -116,9 +117,7 @@ class Audio:
             if last is not None and position >= last:
                 break
         if position <= first:
-            raise MediaError(
-                "The recording ends before that time." if self._start else "The file has no audio."
-            )
+            raise MediaError(Message("ends_before_that") if self._start else Message("nothing_decoded"))
 
     def _decode(self, seek: float) -> Iterator[Block]:
         parts, whole = self._split
@@ -155,7 +154,7 @@ class Audio:
                 self._had_tone |= mix.had_tone
                 yield mix.mono
             if not frames and len(self.parts) == 1:
-                process.check("The file's audio cannot be decoded")
+                process.check(Message("cannot_decode"))
             seconds, finished, log = seek + frames / self.rate, process.succeeded(), process.log()
         self.part_ends.append(seconds + (self.part_ends[-1] if self.part_ends else 0))
         truncated = not finished or damage.is_truncated(part.media, part.track, seconds, log)

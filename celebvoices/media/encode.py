@@ -10,6 +10,7 @@ import ffmpeg
 
 from celebvoices.base.errors import MediaError
 from celebvoices.base.files import replacing
+from celebvoices.base.messages import Message
 from celebvoices.media.decode import Audio
 from celebvoices.media.framing import framed, in_sequence
 from celebvoices.media.parts import Part
@@ -74,7 +75,7 @@ def _write_joined(audio: Audio, frame: Video, target: Path, progress: Progress) 
                 _write_picture(part, frame, file, (start, end), progress)
         streams = [source(heard)["a"], *([in_sequence(pictures)["v"]] if pictures else [])]
         joined = ffmpeg.output(*reversed(streams), url(partial), **MP4 | {"acodec": "copy"}, vcodec="copy")
-        run(joined, failure="The file cannot be converted", progress=lambda seconds: progress(audio.seconds))
+        run(joined, failure=Message("cannot_convert"), progress=lambda seconds: progress(audio.seconds))
 
 
 def _write_picture(
@@ -87,7 +88,7 @@ def _write_picture(
 
     def write(video: Video | None, *others: Node) -> None:
         picture = framed(opened, video, frame).output(url(target), **options)
-        run(picture, *others, failure="The file cannot be converted", progress=lambda s: progress(start + s))
+        run(picture, *others, failure=Message("cannot_convert"), progress=lambda s: progress(start + s))
 
     try:
         write(part.track.video, *pacing)
@@ -134,4 +135,4 @@ def _encode(
                 progress(audio.seconds)
         process.end_input()
         follow(process, lambda seconds: progress(max(seconds, audio.seconds)))
-        process.check("The file cannot be converted")
+        process.check(Message("cannot_convert"))

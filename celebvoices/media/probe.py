@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from celebvoices.base.errors import MediaError
+from celebvoices.base.messages import Message
 from celebvoices.media import limits, wave
 from celebvoices.media.process import Node, ffprobe, run, source, started
 
@@ -120,7 +121,7 @@ class Media:
             if track.number == number:
                 return track
         choices = ", ".join(track.label for track in self.tracks)
-        raise MediaError(f"The file has no audio track {number}. It has: {choices}.")
+        raise MediaError(Message("no_such_track", number=number, choices=choices))
 
 
 def probe(path: Path, span: range | None = None) -> Media:
@@ -131,7 +132,7 @@ def probe(path: Path, span: range | None = None) -> Media:
         with path.open("rb") as file:
             head = file.read(512)
     except OSError as error:
-        raise MediaError(f"The file cannot be read: {error.strerror}.") from None
+        raise MediaError(Message("cannot_open", reason=error.strerror)) from None
 
     options: dict[str, object] = {}
     report = _report(path, span, options)
@@ -157,7 +158,7 @@ def probe(path: Path, span: range | None = None) -> Media:
     for video in filter(None, {media.video, *(track.video for track in media.tracks)}):
         limits.check_picture(video.width, video.height)
     if not media.tracks:
-        raise MediaError("The file has no audio. Use a copy of the recording that has its sound.")
+        raise MediaError(Message("no_audio"))
     if media.container == "wav" and (held := wave.outgrown_seconds(media.read, size_bytes)):
         media = replace(media, seconds=held, options=options | {"ignore_length": 1})
     if media.may_jump and (media.seconds or 0) > limits.MAX_SECONDS:
@@ -175,22 +176,19 @@ def _report(path: Path, span: range | None, options: dict[str, object]) -> dict[
         return {**report, "log": process.log()}
 
 
-def _why_unreadable(head: bytes, log: str) -> str:
+def _why_unreadable(head: bytes, log: str) -> Message:
     if _PLAYLIST.search(head):
-        return "The file is a playlist, which only points to other files. Use the recording itself."
+        return Message("is_playlist")
     if head[4:8] == b"ftyp" and "moov atom not found" in log:
-        return (
-            "The recording was cut off before its index (the MP4 moov atom) was written, so none of it "
-            "can be read. Copy or export it again."
-        )
-    return "The file is not audio or video in a known format. Use a recording such as MP4, MKV, TS or MP3."
+        return Message("index_missing")
+    return Message("unknown_format")
 
 
 def measure(media: Media, stream: str) -> float:
     """A stream's length with jumps closed, from packets alone; stops once it is past the limit."""
     times = [0.0]
     packets = media.open()[stream].output("-", f="null", c="copy", t=limits.MAX_SECONDS + 60)
-    run(packets, failure="The file cannot be read", progress=times.append)
+    run(packets, failure=Message("cannot_read"), progress=times.append)
     return times[-1]
 
 

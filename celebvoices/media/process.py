@@ -14,6 +14,7 @@ from typing import IO, Any
 import ffmpeg
 
 from celebvoices.base.errors import CelebvoicesError, MediaError
+from celebvoices.base.messages import Message
 
 type Node = Any  # a stream or an output of ffmpeg-python, which has no types
 type Progress = Callable[[float], object]  # takes the seconds done; may raise to cancel
@@ -102,7 +103,7 @@ class Process:
             raise ChildProcessError(f"ffmpeg was stopped by a signal (status {status}).")
         return status == 0
 
-    def check(self, failure: str) -> None:
+    def check(self, failure: Message) -> None:
         """Wait for the end, and raise `failure` with ffmpeg's reason if it was a bad one."""
         if not self.succeeded():
             lines = [
@@ -113,7 +114,7 @@ class Process:
                 if lines
                 else "no reason given"
             )
-            raise MediaError(f"{failure} (ffmpeg: {reason}).")
+            raise MediaError(Message("ffmpeg_failed", cause=failure, reason=reason))
 
     def _read_some(self, size: int) -> bytes:
         _await({self._output: select.POLLIN})
@@ -125,7 +126,7 @@ def _await(events: dict[IO[bytes], int]) -> dict[int, int]:
     for pipe, event in events.items():
         poll.register(pipe, event)
     if not (ready := poll.poll(STALL_SECONDS * 1000)):
-        raise MediaError(f"Reading the file made no progress for {STALL_SECONDS} seconds.")
+        raise MediaError(Message("ffmpeg_stalled", seconds=STALL_SECONDS))
     return dict(ready)
 
 
@@ -138,9 +139,7 @@ def started(arguments: Sequence[str], pipe_bytes: int = -1) -> Iterator[Process]
                 arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, pipesize=pipe_bytes
             )
         except FileNotFoundError:
-            raise CelebvoicesError(
-                f"{arguments[0]} is not installed. Install ffmpeg with your system's package manager."
-            ) from None
+            raise CelebvoicesError(Message("program_missing", program=arguments[0])) from None
         with child:
             try:
                 yield Process(child, log)
@@ -148,7 +147,7 @@ def started(arguments: Sequence[str], pipe_bytes: int = -1) -> Iterator[Process]
                 child.kill()
 
 
-def run(*outputs: Node, failure: str, progress: Progress = lambda seconds: None) -> None:
+def run(*outputs: Node, failure: Message, progress: Progress = lambda seconds: None) -> None:
     """Run ffmpeg to its end, for as long as it advances."""
     with started([*command(*outputs), "-progress", "pipe:1"]) as process:
         follow(process, progress)

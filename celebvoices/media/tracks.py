@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from celebvoices.base.errors import MediaError
+from celebvoices.base.messages import Message
 from celebvoices.media.probe import Media, Track
 from celebvoices.media.process import Node, Progress, run, url
 
@@ -54,7 +55,7 @@ def _levels(media: Media, progress: Progress) -> dict[str, Power]:
     with tempfile.TemporaryDirectory() as scratch:
         files = {track: Path(scratch, str(track.number)) for track in media.tracks}
         meters = [_meter(opened, track, file) for track, file in files.items()]
-        run(*meters, failure="The tracks cannot be compared", progress=progress)
+        run(*meters, failure=Message("cannot_compare_tracks"), progress=progress)
         return {track.streams[0]: _level(np.fromfile(file, np.float32)) for track, file in files.items()}
 
 

@@ -14,6 +14,7 @@ import numpy as np
 from celebvoices.base.arrays import Floats
 from celebvoices.base.errors import CelebvoicesError, NetworkMissing
 from celebvoices.base.files import replacing
+from celebvoices.base.messages import Message
 from celebvoices.base.options import EngineOptions
 
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]  # or the next import reports to its makers
@@ -32,9 +33,7 @@ def read_graph(path: Path, shape: tuple[int, ...]) -> Graph:
     try:
         graph = ov.Core().read_model(path)
     except RuntimeError as error:
-        raise NetworkMissing(
-            f"{path} is damaged, or is not a network. Remove it, and run `celebvoices models fetch`."
-        ) from error
+        raise NetworkMissing(Message("not_a_network", path=path)) from error
     graph.reshape(list(shape))
     passes = ov.passes.Manager()
     passes.register_pass(ov.passes.ConstantFolding())
@@ -77,7 +76,7 @@ class Runner:
         except RuntimeError as error:
             cause = str(error).strip().splitlines()[-1]
             raise CelebvoicesError(
-                f"The network {path} cannot run on device {options.device}: {cause}"
+                Message("device_refused", path=path, device=options.device, reason=cause)
             ) from error
 
     @property

@@ -17,6 +17,7 @@ lazy from huggingface_hub import (
 lazy from huggingface_hub.errors import HfHubHTTPError
 
 from celebvoices.base.errors import NetworkMissing
+from celebvoices.base.messages import Message
 from celebvoices.base.options import EngineChoice, EngineName
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # the hub's client reads it as it loads, so its import is lazy
@@ -64,10 +65,7 @@ def find(network: Network, folder: Path | None) -> Path | None:
     for path in (folder / name for name in names) if folder else ():
         if path.is_file():
             if not network.checks_itself and digest(path) != network.sha256:
-                raise NetworkMissing(
-                    f"{path} is damaged, or is not the {network.name} network: it fails the SHA-256 check. "
-                    "Remove it, and run `celebvoices models fetch`."
-                )
+                raise NetworkMissing(Message("network_damaged", path=path, network=network.name))
             return path
 
     cached = try_to_load_from_cache(network.repository, network.hub_path, revision=network.revision)
@@ -83,11 +81,11 @@ def fetch(network: Network, folder: Path | None) -> Path:
         _reach_hub(network)
         path = Path(hf_hub_download(network.repository, network.hub_path, revision=network.revision))
     except Exception as error:  # the client raises its own errors, its HTTP library's and the system's
-        raise _missing(network, folder, f"the hub did not deliver it ({type(error).__name__})") from error
+        raise _missing(network, folder, Message("hub_failed", reason=type(error).__name__)) from error
     if digest(path) != network.sha256:
         path.resolve().unlink()
         path.unlink(missing_ok=True)
-        raise _missing(network, folder, "its download failed the SHA-256 check")
+        raise _missing(network, folder, Message("download_damaged"))
     return path
 
 
@@ -116,10 +114,17 @@ def digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _missing(network: Network, folder: Path | None, cause: str) -> NetworkMissing:
-    where = f"in {folder}" if folder else "in a folder, and set CELEBVOICES_MODELS to that folder"
+def _missing(network: Network, folder: Path | None, cause: Message) -> NetworkMissing:
+    where = Message("in_models_folder", folder=folder) if folder else Message("in_any_folder")
     return NetworkMissing(
-        f"The {network.name} network is missing, and {cause}. Download "
-        f"https://huggingface.co/{network.repository}/resolve/{network.revision}/{network.hub_path} "
-        f"and save it as {network.file_name} {where}."
+        Message(
+            "network_missing",
+            network=network.name,
+            cause=cause,
+            repository=network.repository,
+            revision=network.revision,
+            hub_path=network.hub_path,
+            file_name=network.file_name,
+            place=where,
+        )
     )

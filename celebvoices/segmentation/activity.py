@@ -15,6 +15,7 @@ import numpy as np
 
 from celebvoices.base.arrays import FRAME_SAMPLES, Floats
 from celebvoices.base.errors import NetworkMissing
+from celebvoices.base.messages import Message
 from celebvoices.base.options import EngineName, EngineOptions
 from celebvoices.base.spans import Span, spans_of
 from celebvoices.features.spectrum import levelled
@@ -53,10 +54,7 @@ class Segmenter:
                 self._bands = first_layer(graph)
                 return later_layers(quantised(graph) if wants_int8(options) else graph)
             except (LookupError, AttributeError, ValueError) as error:
-                raise NetworkMissing(
-                    f"{path} does not have the segmentation network's layers. "
-                    "Remove it, and run `celebvoices models fetch`."
-                ) from error
+                raise NetworkMissing(Message("not_the_segmentation_network", path=path)) from error
 
         self._run = Runner(path, (BATCH, 1, WINDOW * FRAME_SAMPLES), options, rewrite)
 

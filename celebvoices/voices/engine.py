@@ -7,6 +7,7 @@ import numpy as np
 
 from celebvoices.base.arrays import FRAME_MS, FRAMES_PER_SECOND, Floats, sum_by, unit
 from celebvoices.base.errors import NotEnoughSpeech
+from celebvoices.base.messages import Message
 from celebvoices.base.options import EngineName, EngineOptions
 from celebvoices.base.recording import Recording, scratch_recording
 from celebvoices.base.spans import Span, length
@@ -100,10 +101,7 @@ class Engine:
             kept = [heard.chunks[index] for index in own]
             spans = sorted(span for chunk in kept for span in chunk.heard)
             if (seconds := length(spans) / FRAMES_PER_SECOND) < 1:
-                raise NotEnoughSpeech(
-                    f"The sample has {seconds:.2g} s of speech, and at least 1 s is needed. "
-                    "Use a recording in which the speaker talks for 20 s or more."
-                )
+                raise NotEnoughSpeech(Message("sample_too_short", seconds=f"{seconds:.2g}"))
 
             def read(spans: list[Span]) -> Floats:
                 progress(CHUNKED * recording.frames / FRAMES_PER_SECOND)

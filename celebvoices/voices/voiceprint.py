@@ -7,6 +7,7 @@ import numpy as np
 
 from celebvoices.base.arrays import FRAME_SAMPLES, SAMPLE_RATE, Floats, unit
 from celebvoices.base.errors import NetworkMissing
+from celebvoices.base.messages import Message
 from celebvoices.base.options import EngineOptions
 from celebvoices.features.degrade import telephone
 from celebvoices.features.filterbank import BANDS, filterbank
@@ -56,10 +57,7 @@ class Voiceprinter:
             found = self.raw(fixed_signal())
             if found.shape == answer.shape and found @ answer >= RECOGNISED:
                 return
-        raise NetworkMissing(
-            f"{path} is not the voice network that the confidences were calibrated for. "
-            "Remove it, and run `celebvoices models fetch`."
-        )
+        raise NetworkMissing(Message("not_the_voice_network", path=path))
 
     def __call__(self, signal: Floats, narrowband: bool) -> Floats:
         """All voices by telephone lean the same way, which would make strangers alike. That is taken out."""

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session, aliased
 from app.archive.tables.archive import Archive
 from app.archive.tables.shows import Analysis, Show
 from app.archive.tables.speakers import Sample
+from celebvoices.base.messages import Message
 lazy from celebvoices.voices.description import METHOD
 
 _MODEL = select(Archive.model).scalar_subquery()
@@ -44,9 +45,9 @@ def waiting_samples() -> ColumnElement[bool]:
     return and_(Sample.method < METHOD, Sample.status == "ready", Sample.error.is_(None))
 
 
-def keep_descriptions(session: Session, which: ColumnElement[bool], cause: str) -> None:
+def keep_descriptions(session: Session, which: ColumnElement[bool], cause: Message) -> None:
     """Give up describing these samples again. They go on counting, and ask for a look."""
-    error = f"An upgrade did not describe it again, so it is used as it was. {cause}"
+    error = Message("sample_not_upgraded", cause=cause)
     session.execute(update(Sample).where(which, waiting_samples()).values(error=error))
 
 

@@ -29,6 +29,10 @@ _SPREADSHEET_DAY_ZERO = datetime.fromisoformat("1899-12-30")
 _DEFAULTS = datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03")
 
 
+class UnclearOrder(ValueError):
+    """As in 03/04/2011."""
+
+
 def evident_order(text: str) -> DateOrder | None:
     """The order that a date such as 25/04/2011 gives away."""
     match = _DAY_AND_MONTH.search(text)
@@ -98,7 +102,7 @@ def read_moment(text: str, order: DateOrder | None = None, hyphen: Hyphen | None
     if match := _DAY_AND_MONTH.search(text):
         order = evident_order(text) or order
         if order is None and int(match[1]) != int(match[2]) and int(match[1]) <= 12:
-            raise ValueError("could have the day or the month first")
+            raise UnclearOrder("could have the day or the month first")
         day_first = order == "dmy"
     elif not re.search(r"(19|20)\d\d|[^\W\d]{3}", text):
         raise ValueError("is not a date")

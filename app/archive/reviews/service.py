@@ -22,6 +22,7 @@ from app.core.audit import actor_name, audit
 from app.core.errors import Conflict, Invalid, NotFound
 from app.core.formatting import clock
 from app.core.records import fetch
+from celebvoices.base.messages import Message, verbatim
 
 SHORTEST_MS = 100
 
@@ -155,14 +156,30 @@ def _take_effect(session: Session, show: Show, review: Review, action: str, rema
     if rematch:
         show.needs_matching = True
         request_matching(session)
-    audit(session, f"review.{action}", review.id, f"{show.title}, {_in_words(session, review)}")
+    detail = Message("review", title=show.title, times=_times(review), verdict=_verdict(session, review))
+    audit(session, f"review.{action}", review.id, detail)
 
 
-def _in_words(session: Session, review: Review) -> str:
-    """As `0:20 to 0:28 (heard 0:19 to 0:31): Ada, not Bruno`."""
-    times = f"{clock(review.start_ms)} to {clock(review.end_ms)}"
-    if (heard := f"{clock(review.heard_start_ms)} to {clock(review.heard_end_ms)}") != times:
-        times += f" (heard {heard})"
-    verdicts = (("", review.speaker_id), ("not ", review.rejected_speaker_id))
-    names = [word + session.get_one(Speaker, each).name for word, each in verdicts if each]
-    return f"{times}: {', '.join(names) or 'no name'}"
+def _times(review: Review) -> Message:
+    exact, heard = (
+        Message("from_to", before=clock(start_ms), after=clock(end_ms))
+        for start_ms, end_ms in (
+            (review.start_ms, review.end_ms),
+            (review.heard_start_ms, review.heard_end_ms),
+        )
+    )
+    return exact if exact == heard else Message("trimmed", times=exact, heard=heard)
+
+
+def _verdict(session: Session, review: Review) -> Message:
+    name, rejected = (
+        session.get_one(Speaker, each).name if each else None
+        for each in (review.speaker_id, review.rejected_speaker_id)
+    )
+    if rejected:
+        return (
+            Message("reassigned", name=name, rejected=rejected)
+            if name
+            else Message("rejected", name=rejected)
+        )
+    return verbatim(name) if name else Message("no_name")

@@ -16,24 +16,23 @@ from app.core.database import now
 from app.core.errors import Conflict, Gone
 from app.core.events import announce
 from app.core.storage import discard, stored
+from celebvoices.base.messages import Message
 lazy from app.archive.descriptions.matrices import blank_analysis
 lazy from celebvoices.voices.description import Description
 
 
 def require_media(show: Show) -> Path:
     if show.media_expired_at:
-        raise Gone(f"The media of show {show.id} has passed its retention period. Upload the file again.")
+        raise Gone(Message("media_expired", show_id=show.id))
     if not stored(show.source).is_file():
-        raise Conflict(
-            f"{show.filename} is no longer at {stored(show.source)}. Put it back, or add it again."
-        )
+        raise Conflict(Message("media_missing", filename=show.filename, path=stored(show.source)))
     if stored(show.source).stat().st_size != show.size_bytes:
         raise _changed(show)
     return stored(show.source)
 
 
 def _changed(show: Show) -> Conflict:
-    return Conflict(f"{stored(show.source)} has changed since it was added. Add it again as a new show.")
+    return Conflict(Message("media_changed", path=stored(show.source)))
 
 
 def verify_media(show: Show, progress: Callable[[], object]) -> None:
@@ -76,7 +75,7 @@ def media_stamp(source: str) -> str:
 
 def load_description(analysis: Analysis, statistics: bool = True) -> Description:
     if not stored(analysis.file).is_file():
-        raise Conflict(f"The show's description, {analysis.file}, is missing. Analyse the show again.")
+        raise Conflict(Message("description_missing", file=analysis.file))
     return Description.load(stored(analysis.file), statistics=statistics)
 
 

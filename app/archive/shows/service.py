@@ -25,6 +25,7 @@ from app.core.events import announce
 from app.core.paging import Page, Paging, paginate
 from app.core.records import fetch, fold, has_words
 from app.core.storage import discard, move_in, stored
+from celebvoices.base.messages import Message
 from celebvoices.media.probe import probe
 
 
@@ -125,7 +126,7 @@ def _facts(show: Show) -> dict[str, str | None]:
     return {
         "title": show.title,
         "channel": show.channel,
-        "air time": str(when) if when else None,
+        "aired_at": str(when) if when else None,
         "zone": show.zone,
     }
 
@@ -166,7 +167,12 @@ def analyse_again(session: Session, show_id: int, track: int | None = None) -> S
     show = _lock_show(session, show_id)
     show.track, show.wants_fresh_analysis = track or show.track, True
     announce(session, ReanalysisRequested(show.id))
-    audit(session, "show.analyse", show.id, f"{show.title}, track {track}" if track else show.title)
+    audit(
+        session,
+        "show.analyse",
+        show.id,
+        Message("on_track", title=show.title, track=track) if track else show.title,
+    )
     return show
 
 

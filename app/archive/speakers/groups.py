@@ -13,6 +13,7 @@ from app.core.audit import audit
 from app.core.database import lock
 from app.core.errors import Conflict, Invalid
 from app.core.records import fetch, fold, identity
+from celebvoices.base.messages import Message
 
 
 def list_groups(session: Session) -> Sequence[Group]:
@@ -31,7 +32,7 @@ def rename_group(session: Session, group_id: int, name: str) -> Group:
     group = fetch(session, Group, group_id)
     if _find(session, name) not in (None, group):
         raise Conflict(f"There is already a group called {name}.", field="name")
-    audit(session, "group.rename", group.id, f"{group.name} to {name}")
+    audit(session, "group.rename", group.id, Message("from_to", before=group.name, after=name))
     group.name, group.search_name = name, fold(name)
     return group
 

@@ -20,6 +20,7 @@ from app.core.disk import require_space
 from app.core.events import announce
 from app.core.records import fetch
 from app.core.storage import discard, move_in, store
+from celebvoices.base.messages import Message
 
 
 def add_sample(
@@ -57,7 +58,7 @@ def keep_sample(session: Session, speaker: Speaker, sample: Sample) -> Sample:
     session.add(sample)
     session.flush()
     announce(session, SampleQueued(sample.id))
-    audit(session, "sample.add", sample.id, f"{speaker.name}: {sample.filename}")
+    audit(session, "sample.add", sample.id, Message("sample_of", name=speaker.name, filename=sample.filename))
     return sample
 
 
@@ -82,7 +83,7 @@ def _speaker_id(session: Session, sample_id: int) -> int | None:
 
 
 def _facts(sample: Sample) -> dict[str, str]:
-    return {"file name": sample.filename, "speaker": sample.speaker.name}
+    return {"filename": sample.filename, "speaker": sample.speaker.name}
 
 
 def give_sample(session: Session, sample: Sample, speaker: Speaker) -> None:
@@ -102,7 +103,12 @@ def delete_sample(session: Session, sample_id: int) -> None:
     if sample.status == "ready":
         drop_model(session, sample.speaker, scan)
     erase_sample(session, sample)
-    audit(session, "sample.delete", sample.id, f"{sample.speaker.name}: {sample.filename}")
+    audit(
+        session,
+        "sample.delete",
+        sample.id,
+        Message("sample_of", name=sample.speaker.name, filename=sample.filename),
+    )
     session.delete(sample)
 
 

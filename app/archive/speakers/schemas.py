@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 from app.archive.segments.schemas import Day, Stretch
 from app.archive.tables.speakers import Sample, SampleStatus, Speaker
 from app.core.records import View
-from app.core.schemas import Blank, Id, Name, Schema
+from app.core.schemas import Blank, Id, Name, Schema, Worded
 
 
 class MembershipIn(Schema):
@@ -110,13 +110,13 @@ class SampleOut(View):
     speaker_id: int
     filename: str
     status: SampleStatus
-    error: str | None
+    error: Worded | None
     show_id: int | None = Field(description="The show that it was cut from.")
     speech_seconds: float | None = Field(description="The speech that is used.")
     dropped: list[Stretch] = Field(description="Other voices, which were left out.")
     unlike_own: bool = Field(description="It sounds unlike the speaker's other samples.")
     like_speaker_id: int | None = Field(description="Another speaker whom it sounds very like.")
-    notes: list[str]
+    notes: list[Worded]
     media_url: str
     created_at: datetime
 

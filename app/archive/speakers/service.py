@@ -23,6 +23,7 @@ from app.core.events import announce
 from app.core.paging import Page, Paging, paginate
 from app.core.records import fetch, fold, has_words, identity
 from app.core.storage import discard
+from celebvoices.base.messages import Message
 
 _NAMES = "speakers' names"
 
@@ -113,8 +114,11 @@ def edit_speaker(session: Session, speaker_id: int, changes: SpeakerEdit) -> Spe
 def _facts(speaker: Speaker) -> dict[str, str | None]:
     spells = (
         spell.group.name
-        + (f" from {spell.first_day}" if spell.first_day else "")
-        + (f" until {spell.last_day}" if spell.last_day else "")
+        + (
+            f" {spell.first_day or '..'}/{spell.last_day or '..'}"
+            if spell.first_day or spell.last_day
+            else ""
+        )
         for spell in speaker.memberships
     )
     return {"name": speaker.name, "role": speaker.role, "groups": ", ".join(spells) or None}
@@ -133,8 +137,8 @@ def delete_speaker(session: Session, speaker_id: int, erase_descriptions: bool =
         erase_sample(session, sample)
     discard(session, speaker.photo)
     session.delete(speaker)
-    erased = ", with the descriptions of their segments" if erase_descriptions else ""
-    audit(session, "speaker.delete", speaker.id, speaker.name + erased)
+    detail = Message("with_descriptions", name=speaker.name) if erase_descriptions else speaker.name
+    audit(session, "speaker.delete", speaker.id, detail)
 
 
 def _erase_descriptions(session: Session, speaker: Speaker) -> None:
@@ -178,6 +182,6 @@ def merge_speakers(session: Session, target_id: int, source_id: int) -> Speaker:
     drop_model(session, source, scan)
     drop_model(session, target, scan)
     session.delete(source)
-    audit(session, "speaker.merge", target.id, f"{source.name} into {target.name}")
+    audit(session, "speaker.merge", target.id, Message("merged_into", source=source.name, target=target.name))
     session.flush()
     return target

@@ -4,7 +4,9 @@ from typing import Literal, TypedDict
 from sqlalchemy import JSON, ForeignKey, Index, Text, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from app.core.columns import JsonWithMessages
 from app.core.database import Base, now
+from celebvoices.base.messages import Message
 lazy from celebvoices.voices.description import METHOD
 
 ShowStatus = Literal["queued", "analysing", "ready", "failed"]
@@ -34,7 +36,7 @@ class Analysis(Base):
     has_video: Mapped[bool]
     track: Mapped[int]
     live_tracks: Mapped[list[LiveTrack]] = mapped_column(JSON, default=list)
-    notes: Mapped[list[str]] = mapped_column(JSON, default=list)
+    notes: Mapped[list[Message]] = mapped_column(JsonWithMessages, default=list)
     partly_heard: Mapped[bool] = mapped_column(default=False, server_default=false(), index=True)
     """Less was decoded than the recording holds, or should hold. `notes` says why."""
     created_at: Mapped[datetime] = mapped_column(default=now)
@@ -95,7 +97,7 @@ class Show(Base):
     """The audio track that a user chose. The one in use is `analysis.track`."""
 
     status: Mapped[ShowStatus] = mapped_column(Text, default="queued")
-    error: Mapped[str | None]
+    error: Mapped[Message | None]
     analysis_id: Mapped[int | None] = mapped_column(ForeignKey("analyses.id"), index=True)
     wants_fresh_analysis: Mapped[bool] = mapped_column(default=False)
     """A user asked for it again, so a repeat's analysis will not do."""
@@ -112,16 +114,13 @@ class Show(Base):
         return self.analysis.has_video if self.analysis else None
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Message]:
         """What a reader of the results should know."""
         notes = list(self.analysis.notes) if self.analysis else []
         if self.media_expired_at:
-            notes.append("The media was removed at the end of its retention period.")
+            notes.append(Message("media_removed"))
         if self.analysis and self.analysis.regrouped:
-            notes.append(
-                "An upgrade could not analyse this show again, as its recording was gone or had changed. "
-                "Its names come from its stored description, until the recording is back."
-            )
+            notes.append(Message("regrouped"))
         return notes
 
 

@@ -5,6 +5,7 @@ from sqlalchemy import JSON, ForeignKey, Text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.core.database import Base, now
+from celebvoices.base.messages import Message
 lazy from celebvoices.voices.description import METHOD
 
 SampleStatus = Literal["queued", "ready", "failed"]
@@ -59,7 +60,7 @@ class Sample(Base):
     """The sample's own copy of its audio, in the data folder."""
     sha256: Mapped[str | None]
     status: Mapped[SampleStatus] = mapped_column(Text, default="queued", index=True)
-    error: Mapped[str | None]
+    error: Mapped[Message | None]
     """Why it failed; of a ready one, why it keeps an earlier method's description."""
     created_at: Mapped[datetime] = mapped_column(default=now)
 
@@ -80,14 +81,14 @@ class Sample(Base):
     like_speaker: Mapped[Speaker | None] = relationship(foreign_keys=like_speaker_id)
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Message]:
         notes = []
         if dropped_ms := sum(end - start for start, end in self.dropped):
-            notes.append(f"{dropped_ms / 1000:.1f} s of other voices were left out.")
+            notes.append(Message("voices_left_out", seconds=dropped_ms / 1000))
         if self.unlike_own:
-            notes.append("It sounds unlike this speaker's other samples. Check that it is the same person.")
+            notes.append(Message("unlike_own"))
         if self.like_speaker:
-            notes.append(f"It sounds very like {self.like_speaker.name}. If they are one person, merge them.")
+            notes.append(Message("like_other", name=self.like_speaker.name))
         return notes
 
 

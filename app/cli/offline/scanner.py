@@ -59,7 +59,9 @@ class Scanner:
         audio = Audio(show)
         with progress_bars() as bars:
             bar = bars.add_task(show.name, total=audio.expected_seconds)
-            return self.engine.analyse(audio, lambda done: bars.update(bar, completed=done)), audio.notes
+            return self.engine.analyse(audio, lambda done: bars.update(bar, completed=done)), list(
+                map(str, audio.notes)
+            )
 
     def _describe_speakers(self, folder: Path, pool: Executor) -> dict[str, list[SampleDescription]]:
         coming = {

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
+from app.core.records import has_words
 from app.core.tables import AuditEvent
 from app.features.accounts.schemas import AuditFilter
 
@@ -18,7 +19,7 @@ def events(wanted: AuditFilter, zone: ZoneInfo) -> Select[AuditEvent]:
         of_subject = AuditEvent.action.startswith(f"{action}.", autoescape=True)
         query = query.where((AuditEvent.action == action) | of_subject)
     if wanted.q:
-        query = query.where(AuditEvent.detail.icontains(wanted.q, autoescape=True))
+        query = query.where(has_words(AuditEvent.search_text, wanted.q))
     if wanted.first_day:
         query = query.where(AuditEvent.at >= datetime.combine(wanted.first_day, time(), zone))
     if wanted.last_day:

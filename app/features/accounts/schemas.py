@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
-from app.core.schemas import Blank, Id, Name, Schema, Text
+from app.core.schemas import Blank, Id, Name, Schema, Text, Worded
 from app.web.roles import Role
 
 MIN_PASSWORD_LENGTH = 8
@@ -76,7 +76,7 @@ class AuditFilter(Schema):
         None, description="`user.create`, or `user` for all of those."
     )
     subject_id: Annotated[Id | None, Blank] = None
-    q: Text = Field("", description="Text in the detail.")
+    q: Text = Field("", description="Words of the names and values in the detail.")
     first_day: Annotated[date | None, Blank] = Field(None, alias="from")
     last_day: Annotated[date | None, Blank] = Field(None, alias="to", description="This day is included.")
 
@@ -87,4 +87,4 @@ class AuditEventOut(Schema):
     actor: str
     action: str
     subject_id: int | None
-    detail: str
+    detail: Worded

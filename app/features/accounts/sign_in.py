@@ -11,6 +11,7 @@ from app.features.accounts.users import find_user, name_key
 from app.web import credentials
 from app.web.roles import Actor
 from app.web.tables import Credential, User
+from celebvoices.base.messages import Message
 
 
 def create_link(session: Session, user: User) -> str:
@@ -19,11 +20,11 @@ def create_link(session: Session, user: User) -> str:
     return f"{get_settings().base_url}/login/{secret}"
 
 
-def _open_session(session: Session, user: User, how: str, address: str) -> str:
+def _open_session(session: Session, user: User, how: Message, address: str) -> str:
     session.execute(delete(Credential).where(Credential.expires_at < now()))
-    credential, secret = credentials.issue(session, user, "session", how)
+    credential, secret = credentials.issue(session, user, "session", how.code)
     session.info["actor"] = Actor(user.id, user.name, user.role, user.time_zone, credential.id)
-    audit(session, "user.sign_in", user.id, f"{how}, from {address}")
+    audit(session, "user.sign_in", user.id, Message("from_address", who=how, address=address))
     return secret
 
 
@@ -34,9 +35,11 @@ def with_password(session: Session, name: str, password: str, address: str) -> s
         check_password(session, name_key(name), password, user.password_hash if user else None, address)
         and user
     ):
-        return _open_session(session, user, "by password", address)
+        return _open_session(session, user, Message("by_password"), address)
     if user:
-        audit(session, "user.sign_in_refused", user.id, f"{user.name}, from {address}")
+        audit(
+            session, "user.sign_in_refused", user.id, Message("from_address", who=user.name, address=address)
+        )
     return None
 
 
@@ -47,7 +50,7 @@ def with_link(session: Session, secret: str, address: str) -> str | None:
     if actor is None:
         return None
     session.execute(delete(Credential).filter_by(id=actor.credential_id))
-    return _open_session(session, session.get_one(User, actor.id), credentials.BY_LINK, address)
+    return _open_session(session, session.get_one(User, actor.id), Message("by_link"), address)
 
 
 def sign_out(session: Session, actor: Actor) -> None:

@@ -10,6 +10,7 @@ from app.features.accounts.users import own_account
 from app.web import credentials
 from app.web.roles import Actor, Role
 from app.web.tables import Credential, User
+from celebvoices.base.messages import Message
 
 
 def visible_tokens(actor: Actor) -> Select[Credential]:
@@ -20,7 +21,7 @@ def visible_tokens(actor: Actor) -> Select[Credential]:
 
 def create_token(session: Session, user: User, name: str, role: Role) -> tuple[Credential, str]:
     token, secret = credentials.issue(session, user, "token", name, role)
-    audit(session, "token.create", token.id, f"{name}, {role}, for {user.name}")
+    audit(session, "token.create", token.id, Message("token_for", name=name, role=role, user=user.name))
     return token, secret
 
 
@@ -39,4 +40,4 @@ def revoke_token(session: Session, actor: Actor, token_id: int) -> None:
     if token.id != actor.credential_id:
         own_account(session, actor)
     session.delete(token)
-    audit(session, "token.revoke", token.id, f"{token.name}, of {token.user.name}")
+    audit(session, "token.revoke", token.id, Message("token_of", name=token.name, user=token.user.name))

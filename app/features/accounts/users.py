@@ -14,6 +14,7 @@ from app.features.accounts.schemas import NewUser, PasswordChange, Preferences, 
 from app.web.credentials import BY_LINK
 from app.web.roles import Actor
 from app.web.tables import Credential, User
+from celebvoices.base.messages import Message
 
 RESET_WINDOW = timedelta(hours=1)
 
@@ -72,7 +73,7 @@ def create_user(session: Session, new: NewUser) -> User:
     _rename(session, user, new.name)
     session.add(user)
     session.flush()
-    audit(session, "user.create", user.id, f"{user.name}, {user.role}")
+    audit(session, "user.create", user.id, Message("user_with_role", name=user.name, role=user.role))
     return user
 
 

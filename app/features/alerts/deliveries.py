@@ -17,6 +17,7 @@ from app.core.records import fetch
 from app.features.alerts.tables import Delivery, Destination
 from app.jobs import enqueue
 from app.jobs.service import cancel_jobs
+from celebvoices.base.messages import Message
 
 TEST_SUBJECT = "Test alert"
 TEST_TEXT = "This is a test. Alerts from Celebrity Voices will arrive here."
@@ -38,7 +39,9 @@ def send_test(session: Session, destination: Destination) -> Delivery:
         raise WrongKey
     audit(session, "destination.test", destination.id, destination.name)
     body = _event("test", {"message": TEST_TEXT}) if destination.kind == "webhook" else TEST_TEXT
-    return _queue(session, destination, TEST_SUBJECT, body)
+    delivery = _queue(session, destination, TEST_SUBJECT, body)
+    delivery.is_test = True
+    return delivery
 
 
 def retry(session: Session, delivery_id: int) -> Delivery:
@@ -49,23 +52,28 @@ def retry(session: Session, delivery_id: int) -> Delivery:
     if is_held_back(delivery):
         raise Conflict(f"{delivery.destination.name} is paused. Let it send alerts again first.")
     delivery.status = "pending"
-    audit(session, "delivery.retry", delivery.id, f"{delivery.subject}, to {delivery.destination.name}")
+    audit(
+        session,
+        "delivery.retry",
+        delivery.id,
+        Message("delivery_to", subject=delivery.subject, name=delivery.destination.name),
+    )
     enqueue(session, "deliver", delivery.id, label=delivery.destination.name)
     return delivery
 
 
 def is_held_back(delivery: Delivery) -> bool:
     """A paused destination gets nothing but one attempt at a test."""
-    return not delivery.destination.enabled and (delivery.subject != TEST_SUBJECT or bool(delivery.attempts))
+    return not delivery.destination.enabled and (not delivery.is_test or bool(delivery.attempts))
 
 
-def note(delivery: Delivery, detail: str) -> None:
-    delivery.attempts = [*delivery.attempts, {"at": now().isoformat(), "detail": detail[:500]}]
+def note(delivery: Delivery, detail: Message) -> None:
+    delivery.attempts = [*delivery.attempts, {"at": now().isoformat(), "detail": detail}]
 
 
 def stop(delivery: Delivery) -> None:
     delivery.status = "failed"
-    note(delivery, "Stopped, because the destination was paused.")
+    note(delivery, Message("delivery_stopped"))
 
 
 def stop_waiting(session: Session, destination: Destination) -> None:

@@ -10,12 +10,13 @@ from app.features.alerts.tables import Delivery
 from app.features.alerts.transports import Outcome, post_webhook, send_text
 from app.jobs import Queue, Run, handler, periodic
 from celebvoices.base.errors import CelebvoicesError
+from celebvoices.base.messages import Message
 
 RETRY_SECONDS = (5, 30, 300, 1800, 2 * 3600, 5 * 3600, 10 * 3600, 10 * 3600)
 LOG_KEPT = timedelta(days=90)
 
 
-def _give_up(session: Session, delivery_id: int, cause: str) -> None:
+def _give_up(session: Session, delivery_id: int, cause: Message) -> None:
     session.execute(update(Delivery).filter_by(id=delivery_id, status="pending").values(status="failed"))
 
 
@@ -23,7 +24,7 @@ def _send(delivery: Delivery) -> Outcome:
     try:
         url, secret = delivery.destination.url, delivery.destination.secret
     except WrongKey as error:
-        return Outcome(False, str(error))
+        return Outcome(False, error.message)
     if secret:
         return post_webhook(url, secret, delivery.message_id, delivery.body)
     return send_text(url, delivery.subject, delivery.body, delivery.reached)
@@ -56,7 +57,7 @@ def deliver(run: Run) -> None:
                 delivery.status = "delivered"
     if not outcome.delivered:
         # Every user can read a job's cause, and the detail may name the destination's address.
-        raise CelebvoicesError("The destination did not take the alert. The delivery log says why.")
+        raise CelebvoicesError(Message("not_delivered"))
 
 
 @periodic(3600)

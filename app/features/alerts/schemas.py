@@ -3,7 +3,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from app.core.schemas import Blank, Id, Name, Schema, Text
+from app.core.schemas import Blank, Id, Name, Schema, Text, Worded
 from app.features.alerts.tables import DeliveryStatus, DestinationKind
 
 Followed = Annotated[
@@ -56,7 +56,7 @@ class SavedDestination(DestinationOut):
 
 class AttemptOut(Schema):
     at: datetime
-    detail: str
+    detail: Worded
 
 
 class DeliveryOut(Schema):

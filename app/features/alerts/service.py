@@ -13,6 +13,7 @@ from app.core.paging import Page, Paging, paginate
 from app.features.alerts import deliveries, transports
 from app.features.alerts.schemas import DestinationChange, DestinationIn, DestinationOut, SavedDestination
 from app.features.alerts.tables import Destination
+from celebvoices.base.messages import Message, verbatim
 
 
 def listing(session: Session, paging: Paging) -> Page[Destination]:
@@ -57,17 +58,25 @@ def create(session: Session, wanted: DestinationIn) -> SavedDestination:
     new_secret = _set_secret(destination, transports.new_secret()) if destination.kind == "webhook" else None
     session.add(destination)
     session.flush()
-    audit(session, "destination.create", destination.id, f"{destination.name} ({destination.address})")
+    audit(
+        session,
+        "destination.create",
+        destination.id,
+        Message("destination_at", name=destination.name, address=destination.address),
+    )
     return _saved(destination, new_secret)
 
 
 def _facts(session: Session, destination: Destination) -> Facts:
     names = speaker_names(session)
-    followed = [names.get(each, f"deleted speaker {each}") for each in destination.speaker_ids or ()]
+    followed = [
+        verbatim(names[each]) if each in names else Message("deleted_speaker", speaker_id=each)
+        for each in destination.speaker_ids or ()
+    ]
     return {
         "name": destination.name,
-        "state": "sending" if destination.enabled else "paused",
-        "speakers": ", ".join(followed) or "every speaker",
+        "state": Message("sending") if destination.enabled else Message("paused"),
+        "speakers": followed or Message("every_speaker"),
     }
 
 
@@ -78,13 +87,13 @@ def change(session: Session, destination: Destination, wanted: DestinationChange
         _follow(session, destination, wanted.speaker_ids)
     if wanted.secret:
         _set_secret(destination, wanted.secret)
-        audit(session, "destination.change", destination.id, f"{destination.name}: a new signing secret")
+        audit(session, "destination.change", destination.id, Message("new_secret", name=destination.name))
     if wanted.url:
         former = destination.address
         _set_address(destination, wanted.url)
         if destination.needs_secrets:
             new_secret = _set_secret(destination, transports.new_secret())
-        detail = f"{destination.name}: a new address, {former} → {destination.address}"
+        detail = Message("new_address", name=destination.name, before=former, after=destination.address)
         audit(session, "destination.change", destination.id, detail)
     if wanted.enabled and destination.needs_secrets:
         raise Invalid(str(WrongKey()), field="url")

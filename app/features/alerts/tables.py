@@ -1,11 +1,13 @@
 from datetime import datetime
 from typing import Literal, TypedDict
 
-from sqlalchemy import JSON, ForeignKey, Index, Text
+from sqlalchemy import JSON, ForeignKey, Index, Text, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from app.core.columns import JsonWithMessages
 from app.core.database import Base, now
 from app.core.encryption import WrongKey, decrypt
+from celebvoices.base.messages import Message
 
 DestinationKind = Literal["webhook", "apprise"]
 DeliveryStatus = Literal["pending", "delivered", "failed"]
@@ -59,7 +61,7 @@ class Alert(Base):
 
 class Attempt(TypedDict):
     at: str
-    detail: str
+    detail: Message
 
 
 class Delivery(Base):
@@ -72,8 +74,9 @@ class Delivery(Base):
     """The `webhook-id`: the same on every attempt, so that a receiver can drop repeats."""
     subject: Mapped[str]
     body: Mapped[str]
+    is_test: Mapped[bool] = mapped_column(default=False, server_default=false())
     status: Mapped[DeliveryStatus] = mapped_column(Text, default="pending")
-    attempts: Mapped[list[Attempt]] = mapped_column(JSON, default=list)
+    attempts: Mapped[list[Attempt]] = mapped_column(JsonWithMessages, default=list)
     reached: Mapped[list[str]] = mapped_column(JSON, default=list, server_default="[]")
     """Hashes of the recipients and parts that have arrived, which a later attempt leaves out."""
     created_at: Mapped[datetime] = mapped_column(default=now)

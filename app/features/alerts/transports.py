@@ -20,6 +20,7 @@ lazy from standardwebhooks.webhooks import Webhook
 from app.core.errors import Invalid
 from app.features.alerts.markup import as_literal
 from app.features.alerts.tables import DestinationKind
+from celebvoices.base.messages import Message, verbatim
 
 TIMEOUT_SECONDS = 10
 MESSAGE_SECONDS = 120
@@ -36,8 +37,12 @@ logging.getLogger("apprise").propagate = False
 @dataclass(frozen=True)
 class Outcome:
     delivered: bool
-    detail: str
+    detail: Message
     reached: frozenset[str] = frozenset()
+
+
+def _quote(answer: str) -> Message:
+    return verbatim(answer[:500])
 
 
 def new_secret() -> str:
@@ -89,9 +94,11 @@ def post_webhook(url: str, secret: str, message_id: str, body: str) -> Outcome:
     }
     try:
         with httpx.stream("POST", url, content=body, headers=headers, timeout=TIMEOUT_SECONDS) as response:
-            return Outcome(response.is_success, f"HTTP {response.status_code} {response.reason_phrase}")
+            return Outcome(
+                response.is_success, _quote(f"HTTP {response.status_code} {response.reason_phrase}")
+            )
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        return Outcome(False, f"{type(error).__name__}: {error}")
+        return Outcome(False, _quote(f"{type(error).__name__}: {error}"))
 
 
 def send_text(url: str, subject: str, body: str, reached: Collection[str] = ()) -> Outcome:
@@ -99,7 +106,7 @@ def send_text(url: str, subject: str, body: str, reached: Collection[str] = ()) 
     asset = apprise.AppriseAsset(app_id="Celebrity Voices", app_desc="Celebrity Voices")
     service = apprise.Apprise.instantiate(url, asset=asset)
     if service is None:
-        return Outcome(False, "Apprise no longer understands this address. Type it again.")
+        return Outcome(False, Message("address_not_understood"))
     body_format = apprise.NotifyFormat.TEXT
     if isinstance(service, NotifyEmail):
         _address_each_alone(service)
@@ -118,9 +125,11 @@ def send_text(url: str, subject: str, body: str, reached: Collection[str] = ()) 
         log_level=logging.DEBUG,
     ) as result:
         detail = (
-            "Sent"
+            Message("sent")
             if result
-            else _causes(result.logs(), isinstance(service, NotifyEmail)) or result.status.name.title()
+            else _quote(
+                _causes(result.logs(), isinstance(service, NotifyEmail)) or result.status.name.title()
+            )
         )
         return Outcome(bool(result), detail, frozenset(arrived))
 

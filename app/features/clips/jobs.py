@@ -21,7 +21,7 @@ def make_reel(run: Run) -> None:
             for show_id, start_ms, end_ms in run.payload["stretches"]
         ]
     except NotReady as error:
-        raise Wait(str(error)) from error
+        raise Wait(error.message) from error
     seconds = sum(stretch.end - stretch.start for stretch in stretches)
     require_space(round(seconds * BYTES_A_SECOND))
     join_reel(stretches, reels.reel_path(run.job_id), lambda done: run.progress(done / seconds))

@@ -91,6 +91,6 @@ def find(session: Session, reel_id: int) -> Reel:
         left_out=job.payload["left_out"],
         status="ready" if job.status == "done" else "failed" if job.status == "cancelled" else job.status,
         progress=job.progress,
-        error=job.cause if job.status in ("failed", "cancelled") else None,
+        error=str(job.cause) if job.status in ("failed", "cancelled") else None,
         media_url=f"/api/v1/reels/{job.id}/reel.mp4" if job.status == "done" else None,
     )

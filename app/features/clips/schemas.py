@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from app.archive.counting.clock import DEFAULT_BANDS
 from app.archive.counting.selection import Selection
 from app.archive.segments.schemas import Day
-from app.core.schemas import Blank, Id, Name, Schema
+from app.core.schemas import Blank, Id, Name, Schema, Worded
 
 LeadIn = Annotated[float, Field(ge=0, le=60, description="Seconds to start before the speech.")]
 LEAD_IN_SECONDS = 2.0
@@ -67,5 +67,5 @@ class Reel(Schema):
     left_out: int = Field(description="Segments whose media was removed at the end of its retention period.")
     status: Literal["queued", "running", "ready", "failed"]
     progress: float
-    error: str | None
+    error: Worded | None
     media_url: str | None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from app.archive.listings.dates import DateOrder, common_hyphen, evident_order, read_moment
+from app.archive.listings.dates import DateOrder, UnclearOrder, common_hyphen, evident_order, read_moment
 from app.archive.listings.listing import Listing
 from app.archive.shows.ranges import Hyphen
 from app.core.csv_reading import Row, read_table
@@ -71,7 +71,7 @@ def _entry(line: int, row: Row, order: DateOrder | None, hyphen: Hyphen | None) 
         try:
             aired_at = read_moment(text, order, hyphen)
         except ValueError as error:
-            cure = "Pass --date-order dmy or mdy, or write" if "first" in str(error) else "Write"
+            cure = "Pass --date-order dmy or mdy, or write" if isinstance(error, UnclearOrder) else "Write"
             raise ValueError(f'line {line}: "{text}" {error}. {cure} it like 2011-04-25 20:00.') from None
     if aired_at and not aired_at.tzinfo and (zone := row.get("zone")):
         try:

@@ -10,6 +10,7 @@ from pathlib import Path
 from app.core.errors import Conflict
 from app.core.folders import stamp_of
 from celebvoices.base.errors import MediaError
+from celebvoices.base.messages import Message
 from celebvoices.media import limits
 from celebvoices.media.process import run, source, url
 
@@ -42,7 +43,7 @@ def take_fingerprint(path: Path, progress: Callable[[int], object]) -> Fingerpri
     sound = _hash_sound(path, lambda seconds: progress(0))
     fingerprint = Fingerprint(stamp, digest.hexdigest(), hash_spots(path, filled_bytes), filled_bytes, sound)
     if stamp_of(path) != stamp:
-        raise Conflict("The file is still being written. Import it when it is complete.")
+        raise Conflict(Message("still_being_written"))
     return fingerprint
 
 
@@ -60,7 +61,7 @@ def _hash_sound(path: Path, progress: Callable[[float], object]) -> str | None:
     with tempfile.NamedTemporaryFile() as hashes:
         packets = source(path)["a"].output(url(Path(hashes.name)), c="copy", f="streamhash", hash="sha256")
         try:
-            run(packets, failure="No sound", progress=progress)
+            run(packets, failure=Message("cannot_read"), progress=progress)
         except MediaError:
             return None
         tracks = [line for line in hashes.read().decode().split() if not line.endswith(_OF_NOTHING)]

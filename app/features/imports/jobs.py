@@ -19,6 +19,7 @@ from app.features.imports.tables import SeenFile
 from app.features.imports.watching import Watcher
 from app.jobs import Priority, Run, enqueue, handler, periodic
 from app.pipeline.queues import ANALYSIS
+from celebvoices.base.messages import Message
 lazy from app.features.imports.service import FoundFile, import_recording
 
 _BACKLOG_AGE_SECONDS = 2 * 86400
@@ -89,7 +90,7 @@ def import_watched_file(run: Run) -> None:
         conventions = Conventions(get_settings().time_zone, list_channels(session))
     path = seen.location
     if not path.exists():
-        raise Conflict(f"{name_of(path)} was removed from the watched folder before it could be read.")
+        raise Conflict(Message("watched_file_gone", filename=name_of(path)))
     # One that has changed since comes round again when it settles.
     if stamp_of(path) == seen.stamp and not seen.settling_since and is_recording(path):
         recording = FoundFile(path, conventions.read_name(name_of(path)))

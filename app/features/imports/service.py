@@ -21,6 +21,7 @@ from app.features.imports.corrections import correct, is_read_from_name, pair, r
 from app.features.imports.fingerprints import Fingerprint, take_fingerprint
 from app.features.imports.following import follow_changes, follow_move, source_of
 from app.features.imports.tables import SeenFile
+from celebvoices.base.messages import Message
 
 Change = Literal["added", "updated", "moved", "duplicate", "already there"]
 
@@ -86,7 +87,12 @@ def import_recording(
                 if outcome.change == "already there":
                     outcome.change = "duplicate"
                 if not is_known:
-                    audit(session, "show.duplicate", show.id, f"{name_of(path)} is {show.title}")
+                    audit(
+                        session,
+                        "show.duplicate",
+                        show.id,
+                        Message("duplicate_file", filename=name_of(path), title=show.title),
+                    )
     return outcome
 
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, WithJsonSchema, computed_field
 
-from app.core.schemas import Schema
+from app.core.schemas import Schema, Worded
 from app.jobs.registry import registry
 from app.jobs.tables import ACTIVE, JobStatus
 
@@ -33,7 +33,7 @@ class JobOut(Schema):
     subject_deleted: bool = False
     is_unfinished: bool = Field(exclude=True)
     progress: float
-    cause: str | None = Field(description="Why it failed, or what it is waiting for.")
+    cause: Worded | None = Field(description="Why it failed, or what it is waiting for.")
     attempt: int = Field(description="How often a worker has taken it up.")
     created_at: datetime
     due_at: datetime

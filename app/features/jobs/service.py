@@ -15,8 +15,9 @@ from app.jobs.registry import registry
 from app.jobs.retrying import retry, retry_all, without_subject
 from app.jobs.run import hold
 from app.jobs.service import fail
-from app.jobs.tables import ACTIVE, NOT_NEEDED, Job, JobStatus
+from app.jobs.tables import ACTIVE, Job, JobStatus
 from app.web.roles import Actor
+from celebvoices.base.messages import Message
 
 
 def _is_public() -> ColumnElement[bool]:
@@ -64,7 +65,7 @@ def retry_job(session: Session, actor: Actor, job_id: int) -> JobOut:
     if not get_job(session, actor, job_id).can_retry:
         raise Conflict(f"Job {job_id} is {job.status}, and there is nothing to try again.")
     retry(session, job)
-    audit(session, "job.retry", job.id, f"{job.kind} {job.label}")
+    audit(session, "job.retry", job.id, Message("job", kind=job.kind, label=job.label))
     return get_job(session, actor, job_id)
 
 
@@ -73,7 +74,7 @@ def retry_failed(session: Session, actor: Actor, kind: str | None = None) -> int
     failed = visible_jobs(actor, ["failed"]).where(Job.kind == kind if kind else _is_public())
     lock_archive(session)
     if queued := retry_all(session, failed):
-        audit(session, "job.retry", detail=f"{queued} that had failed")
+        audit(session, "job.retry", detail=Message("failed_jobs", count=queued))
     return queued
 
 
@@ -81,12 +82,12 @@ def cancel_job(session: Session, actor: Actor, job_id: int) -> JobOut:
     job = _take(session, actor, job_id)
     if job.status not in ACTIVE:
         raise Conflict(f"Job {job_id} has already ended: it is {job.status}.")
-    handler, cause = registry().handlers[job.kind], f"Cancelled by {actor.name}."
+    handler, cause = registry().handlers[job.kind], Message("cancelled", name=actor.name)
     if handler.is_binding:
         raise Conflict(f"Job {job_id} cannot be cancelled: it completes a deletion that has been made.")
     if handler.on_cancel and handler.on_cancel(session, job.subject_id):
-        job.status, job.cause, job.finished_at = "cancelled", f"{cause} {NOT_NEEDED}", now()
+        job.status, job.cause, job.finished_at = "cancelled", Message("called_off", cause=cause), now()
     else:
         fail(session, job, cause, "cancelled")
-    audit(session, "job.cancel", job.id, f"{job.kind} {job.label}")
+    audit(session, "job.cancel", job.id, Message("job", kind=job.kind, label=job.label))
     return get_job(session, actor, job_id)

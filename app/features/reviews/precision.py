@@ -13,6 +13,7 @@ from app.archive.tables.archive import get_archive, lock_archive
 from app.archive.tables.reviews import Review
 from app.core.audit import audit_change
 from app.pipeline.engine.choice import engine_options
+from celebvoices.base.messages import Message
 
 TARGET_PRECISION = 0.98
 FEWEST_REVIEWS = 20
@@ -110,7 +111,7 @@ def apply_threshold(session: Session, named_confidence: float | None) -> None:
         session,
         "threshold.apply",
         None,
-        "Threshold",
+        Message("threshold"),
         {"confidence": before},
         {"confidence": named_confidence},
     )

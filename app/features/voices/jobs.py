@@ -6,10 +6,11 @@ from app.features.voices.service import forget_old_searches
 from app.features.voices.tables import VoiceSearch
 from app.jobs import Run, handler, periodic
 from app.pipeline.queues import SAMPLES
+from celebvoices.base.messages import Message
 lazy from app.pipeline.search.service import search_by_voice
 
 
-def _mark_failed(session: Session, search_id: int, cause: str) -> None:
+def _mark_failed(session: Session, search_id: int, cause: Message) -> None:
     if search := session.get(VoiceSearch, search_id):
         search.status, search.error = "failed", cause
         discard(session, search.file)

@@ -2,7 +2,7 @@ from pydantic import Field
 
 from app.archive.segments.schemas import SegmentOut
 from app.core.records import View
-from app.core.schemas import Schema
+from app.core.schemas import Schema, Worded
 
 
 class VoiceOut(View):
@@ -29,6 +29,6 @@ class SearchOut(View):
     id: int
     filename: str
     status: str = Field(description="`queued`, `ready` or `failed`.")
-    error: str | None
+    error: Worded | None
     speakers: list[Candidate] = Field(description="Who it is; empty when it is nobody enrolled.")
     hits: list[Hit] = Field(description="Where the voice occurs, the closest first.")

@@ -5,6 +5,7 @@ from sqlalchemy import JSON, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.core.database import Base, now
+from celebvoices.base.messages import Message
 
 
 class VoiceSearch(Base):
@@ -16,7 +17,7 @@ class VoiceSearch(Base):
     filename: Mapped[str]
     file: Mapped[str]
     status: Mapped[Literal["queued", "ready", "failed"]] = mapped_column(Text, default="queued")
-    error: Mapped[str | None]
+    error: Mapped[Message | None]
     speakers: Mapped[list[Any]] = mapped_column(JSON, default=list)
     """[speaker id, status, confidence]"""
     hits: Mapped[list[Any]] = mapped_column(JSON, default=list)

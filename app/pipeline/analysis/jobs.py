@@ -9,16 +9,17 @@ from app.jobs import Run, handler, on_start
 from app.pipeline.analysis import JOB
 from app.pipeline.queues import ANALYSIS
 from celebvoices.base.errors import CelebvoicesError
+from celebvoices.base.messages import Message
 lazy from app.pipeline.analysis.service import analyse_show
 lazy from app.pipeline.engine.gallery import load_gallery
 lazy from app.pipeline.engine.loading import load_engine
 
 
-def _mark_failed(session: Session, show_id: int, cause: str) -> None:
+def _mark_failed(session: Session, show_id: int, cause: Message) -> None:
     if show := session.get(Show, show_id):
         # Only an upgrade works on a ready show, and the earlier results still hold.
         if show.status == "ready":
-            show.error = f"An upgrade did not analyse it again, and it keeps its earlier results. {cause}"
+            show.error = Message("show_not_upgraded", cause=cause)
         else:
             show.status, show.error = "failed", cause
         if may_have_changed(show) or not stored(show.source).is_file():

@@ -27,6 +27,7 @@ from app.pipeline.erasure.times import erased_times, erased_voices, positions_in
 from app.pipeline.matching.one_show import decide_drafts, require_same_reviews
 from app.pipeline.writing import Outdated, locked_archive
 from celebvoices.base.errors import CelebvoicesError
+from celebvoices.base.messages import Message
 from celebvoices.voices.description import Description
 
 
@@ -66,7 +67,7 @@ def publish(run: Run, show: Show, result: Result, neighbours: Neighbours | None 
         rebuild_stale_models(run)
         current = load_gallery()
         if current.model not in (None, description.model):
-            raise Wait("The archive has moved to another engine.", 0)
+            raise Wait(Message("engine_changed"), 0)
         with transaction() as session:
             drafts = drafts_of(session, show.id, description.segments)
         with suppress(Outdated):
@@ -88,10 +89,10 @@ def _still_valid(session: Session, show: Show, analysis: Analysis) -> Analysis:
     if analysis.id is not None:
         shared = session.get(Analysis, analysis.id)
         if shared is None or shared.file != analysis.file:
-            raise Wait("The analysis that it shares has changed.", 0)
+            raise Wait(Message("shared_analysis_changed"), 0)
         analysis = shared
     if erased_times(session, show) != (analysis.erased or []):
-        raise Wait("A speaker has just been erased from this recording.", 0)
+        raise Wait(Message("erased_meanwhile"), 0)
     return analysis
 
 

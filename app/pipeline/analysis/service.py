@@ -21,11 +21,12 @@ from app.pipeline.erasure.service import erase_times
 from app.pipeline.erasure.times import erased_times, erased_voices
 from app.pipeline.writing import locked_archive
 from celebvoices.base.errors import MediaError
+from celebvoices.base.messages import Message
 from celebvoices.media.decode import Audio
 from celebvoices.voices.regrouping import regrouped
 lazy from celebvoices.voices.engine import Engine
 
-NO_SPEECH = "No speech was found in this show."
+NO_SPEECH = Message("no_speech")
 DESCRIBING_SHARE = 0.97
 
 
@@ -55,7 +56,7 @@ def analyse_show(run: Run, show_id: int) -> None:
         return _regroup(run, show, earlier, stamp)
     result = _describe(run, engine, show)
     if show.analysis_id and media_stamp(show.source) != stamp:
-        raise Wait("The recording changed while it was being analysed.", 60)
+        raise Wait(Message("changed_while_analysing"), 60)
     return publish_new(run, show, result)
 
 
@@ -75,7 +76,7 @@ def _shared_analysis(session: Session, show: Show, model: str, *, is_regrouped: 
             erase_times(session, analysis, erased_times(session, show))
             return analysis
     if any(twin.status == "analysing" for twin in twins):
-        raise Wait("The same recording is being analysed for another show.")
+        raise Wait(Message("repeat_under_way"))
     return None
 
 
@@ -84,7 +85,7 @@ def _regroup(run: Run, show: Show, earlier: Analysis, stamp: str) -> None:
     with locked_archive(run) as (session, _):
         present = session.get_one(Show, show.id)
         if (present.source, present.media_expired_at) != (show.source, show.media_expired_at):
-            raise Wait("The recording has just been added again.", 0)
+            raise Wait(Message("added_again"), 0)
         present.unusable_media, present.error = stamp, None
         earlier = session.get_one(Analysis, earlier.id)
         if earlier.is_current(earlier.model):
@@ -112,7 +113,7 @@ def _describe(run: Run, engine: Engine, show: Show) -> Result:
 
         description = engine.analyse(audio, progress=advance)
     except MediaError as error:
-        raise MediaError(f"{show.filename}: {error}") from error
+        raise MediaError(Message("in_file", filename=show.filename, cause=error.message)) from error
     analysis = Analysis(
         duration_ms=description.duration_ms,
         has_video=audio.video is not None,

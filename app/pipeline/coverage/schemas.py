@@ -5,7 +5,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, PlainSerializer
 
 from app.archive.descriptions.outdated import UpgradeState
 from app.core.records import View
-from app.core.schemas import Schema
+from app.core.schemas import Schema, Worded
 from app.pipeline.matching.progress import MatchingState
 
 Lack = Literal["failed", "pending", "outdated", "partly_heard"]
@@ -20,7 +20,7 @@ class Gap(View):
     aired_on: date | None = None
     date_only: bool = False
     status: str
-    error: str | None
+    error: Worded | None
     # The defaults serve reports that were frozen without these fields.
     lack: Lack = Field(default_factory=lambda gap: "failed" if gap["status"] == "failed" else "pending")
     seconds: float = Field(

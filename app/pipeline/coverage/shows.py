@@ -10,10 +10,11 @@ from sqlalchemy.orm import Session
 from app.archive.descriptions.outdated import waiting_among
 from app.archive.tables.shows import Show, ShowStatus
 from app.core.records import View
-from app.core.schemas import Schema
+from app.core.schemas import Schema, Worded
 from app.jobs import Job
 from app.jobs.tables import ACTIVE
 from app.pipeline.analysis import JOB
+from celebvoices.base.messages import Message
 
 
 def with_progress(session: Session, shows: Sequence[Show]) -> list[ShowOut]:
@@ -48,10 +49,10 @@ class ShowOut(View):
     created_at: datetime
     status: ShowStatus
     progress: float = Field(description="From 0 to 1.")
-    error: str | None
-    waiting_for: str | None = Field(description="Why a queued show cannot start yet.")
+    error: Worded | None
+    waiting_for: Worded | None = Field(description="Why a queued show cannot start yet.")
     awaits_upgrade: bool = Field(description="It will be analysed again, and keeps its results until then.")
-    notes: list[str] = Field(description="Such as that it has no speech, or is truncated.")
+    notes: list[Worded] = Field(description="Such as that it has no speech, or is truncated.")
     duration: float | None = Field(description="Seconds.")
     segment_count: int
     has_video: bool | None
@@ -61,7 +62,7 @@ class ShowOut(View):
     media_url: str | None
 
     @classmethod
-    def of(cls, show: Show, progress: float, waiting_for: str | None, awaits_upgrade: bool) -> ShowOut:
+    def of(cls, show: Show, progress: float, waiting_for: Message | None, awaits_upgrade: bool) -> ShowOut:
         analysis = show.analysis
         return cls.reading(
             show,

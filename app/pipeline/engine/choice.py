@@ -8,6 +8,7 @@ from app.archive.tables.archive import UPGRADE, Archive, get_archive, lock_archi
 from app.core.errors import Conflict
 from app.core.settings import get_settings
 from celebvoices.base.errors import ModelMismatch
+from celebvoices.base.messages import Message
 from celebvoices.base.options import EngineName, EngineOptions
 lazy from celebvoices.runtime.networks import choose_engine
 
@@ -37,8 +38,12 @@ def require_model(archive: Archive, engine: str, model: str) -> None:
     """Refuse a description that cannot be compared with the archive's. The first one sets the model."""
     if archive.engine != engine or archive.model not in (None, model):
         raise ModelMismatch(
-            f"This archive is analysed with {archive.model or archive.engine}, but the worker runs {model}. "
-            f"Restore the worker's settings, or run `{UPGRADE}` to analyse the archive again."
+            Message(
+                "worker_of_other_model",
+                archive=archive.model or archive.engine,
+                worker=model,
+                command=UPGRADE,
+            )
         )
     archive.model = model
 
@@ -57,6 +62,4 @@ def engine_notice(session: Session) -> str | None:
 
 def require_neural(session: Session) -> None:
     if get_archive(session).engine == "classic":
-        raise Conflict(
-            f"This needs the voiceprints of the neural engine. To switch the archive, run `{UPGRADE}`."
-        )
+        raise Conflict(Message("needs_neural", command=UPGRADE))

@@ -6,10 +6,11 @@ from app.archive.tables.speakers import Sample, Speaker
 from app.jobs import Run, handler
 from app.pipeline.enrolment import AGAIN_JOB, JOB
 from app.pipeline.queues import ANALYSIS, SAMPLES
+from celebvoices.base.messages import Message
 lazy from app.pipeline.enrolment.service import describe_again, enrol_sample
 
 
-def _mark_failed(session: Session, sample_id: int, cause: str) -> None:
+def _mark_failed(session: Session, sample_id: int, cause: Message) -> None:
     session.execute(
         update(Sample).filter_by(id=sample_id, status="queued").values(status="failed", error=cause)
     )
@@ -26,7 +27,7 @@ def enrol(run: Run) -> None:
     enrol_sample(run, run.subject_id)
 
 
-def _keep_descriptions(session: Session, speaker_id: int, cause: str) -> None:
+def _keep_descriptions(session: Session, speaker_id: int, cause: Message) -> None:
     keep_descriptions(session, Sample.speaker_id == speaker_id, cause)
 
 

@@ -20,19 +20,20 @@ from app.pipeline.engine.gallery import load_gallery
 from app.pipeline.engine.loading import listen, load_engine
 from app.pipeline.writing import Outdated, locked_archive
 from celebvoices.base.errors import MediaError, ModelMismatch, NotEnoughSpeech
+from celebvoices.base.messages import Message
 from celebvoices.matching.gallery import Gallery
 from celebvoices.voices.description import SampleDescription
 
 
 def _describe(run: Run, sample: Sample) -> SampleDescription:
     if not stored(sample.file).is_file():
-        raise MediaError(f"The audio of {sample.filename} is missing. Delete the sample, and add it again.")
+        raise MediaError(Message("sample_missing", filename=sample.filename))
     try:
         description = load_engine().describe_sample(listen(run, sample.file))
     except (MediaError, NotEnoughSpeech) as error:
-        raise type(error)(f"{sample.filename}: {error}") from error
+        raise type(error)(Message("in_file", filename=sample.filename, cause=error.message)) from error
     if description.model != load_engine().model:
-        raise Wait("The archive has moved to another engine.", 0)
+        raise Wait(Message("engine_changed"), 0)
     return description
 
 
@@ -61,7 +62,7 @@ def describe_again(run: Run, speaker_id: int) -> None:
             described[sample.id] = _describe(run, sample)
         except (MediaError, NotEnoughSpeech) as error:
             with locked_archive(run) as (session, _):
-                keep_descriptions(session, Sample.id == sample.id, str(error))
+                keep_descriptions(session, Sample.id == sample.id, error.message)
     while True:
         with transaction() as session:
             left = session.scalars(select(Sample.id).where(theirs, waiting_samples())).all()
@@ -120,7 +121,7 @@ def _refuse_namesakes_voice(run: Run, speaker_id: int, likenesses: Mapping[int, 
             other = session.get(Speaker, like) if like else None
             if other and identity(other.name) == identity(sample.speaker.name):
                 sample.status, sample.like_speaker, refused = "failed", other, True
-                sample.error = f"It has the voice of the other {other.name}, speaker {other.id}."
+                sample.error = Message("voice_of_namesake", name=other.name, speaker_id=other.id)
     return refused
 
 

@@ -3,6 +3,7 @@ from app.core.errors import Conflict
 from app.jobs import Run, handler
 from app.pipeline.erasure import JOB
 from app.pipeline.queues import MATCHING
+from celebvoices.base.messages import Message
 lazy from app.pipeline.erasure.service import erase_descriptions
 
 
@@ -25,4 +26,4 @@ def erase(run: Run) -> None:
     if obstacles:
         raise obstacles[0]
     with run.publish() as session:
-        audit(session, "speaker.erase", run.subject_id, "The descriptions of their segments are erased.")
+        audit(session, "speaker.erase", run.subject_id, Message("erased"))

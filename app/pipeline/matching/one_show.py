@@ -83,7 +83,7 @@ def match_show(run: Run, current: CurrentGallery, show_id: int) -> None:
                 description = load_description(analysis)
                 drafts = drafts_of(session, show_id, description.segments)
             except Conflict as error:
-                failure = str(error)
+                failure = error.message
     if description:
         decisions = decide_drafts(current, description, drafts)
     with locked_archive(run) as (session, archive):

@@ -15,6 +15,7 @@ from app.core.storage import stored
 from app.jobs import Job, Priority, enqueue
 from app.jobs.sweeper import live_workers
 from app.pipeline.playback import JOB
+from celebvoices.base.messages import Message
 
 
 class NotReady(Conflict):
@@ -22,7 +23,7 @@ class NotReady(Conflict):
 
     code = "not_ready"
 
-    def __init__(self, message: str, *, soon: bool = False) -> None:
+    def __init__(self, message: Message, *, soon: bool = False) -> None:
         super().__init__(message, headers={"Retry-After": "4"})
         self.soon = soon
 
@@ -54,7 +55,7 @@ def playback_file(show_id: int) -> Path:
     with transaction() as session:
         show = session.get(Show, show_id)
         if show is None:
-            raise NotFound(f"There is no show {show_id}.")
+            raise NotFound(Message("show_gone", show_id=show_id))
         if (path := copy_path(show)) and path.exists():
             return path
         _check_possible(show)
@@ -64,25 +65,25 @@ def playback_file(show_id: int) -> Path:
 
 def _check_possible(show: Show) -> None:
     if show.media_expired_at:
-        raise Gone("This show's media was removed at the end of its retention period.")
+        raise Gone(Message("nothing_to_play"))
     if show.analysis is None and show.status == "failed":
-        raise Conflict(f"This show cannot be played. {show.error}")
+        raise Conflict(Message("failed_before_playing", cause=show.error))
     if show.analysis is None:
-        raise NotReady("This show can be played once it has been analysed.")
+        raise NotReady(Message("not_analysed_yet"))
     if not stored(show.source).exists():
-        raise Gone(f"The recording {show.filename} is no longer where it was. Put it back, or add it again.")
+        raise Gone(Message("original_missing", filename=show.filename))
 
 
 def _hurry(session: Session, show: Show) -> Conflict:
     job = session.scalar(select(Job).filter_by(kind=JOB, subject_id=show.id).order_by(Job.id.desc()).limit(1))
     if job and job.status in ("failed", "cancelled"):
-        return Conflict(f"The playback copy was not made. {job.cause} Retry it on the jobs page.")
+        return Conflict(Message("copy_failed", cause=job.cause))
     if job and job.status == "running":
-        return NotReady(f"The playback copy is being made: {job.progress:.0%} done.", soon=True)
+        return NotReady(Message("copy_under_way", progress=job.progress), soon=True)
     if not job or job.status == "done" or job.priority >= Priority.NORMAL:
         enqueue(session, JOB, show.id, priority=Priority.URGENT, label=show.title)
     soon = any(worker.queue == "playback" for worker in live_workers(session))
-    return NotReady("The playback copy is waiting for a worker.", soon=soon)
+    return NotReady(Message("copy_waiting"), soon=soon)
 
 
 WAIT_SECONDS = 25

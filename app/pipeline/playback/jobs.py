@@ -17,6 +17,7 @@ from app.jobs import Run, Wait, handler, periodic
 from app.pipeline.playback import JOB, RECIPE
 from app.pipeline.playback.copies import copy_path
 from app.pipeline.queues import PLAYBACK
+from celebvoices.base.messages import Message
 lazy from celebvoices.media.encode import write_playback_copy
 
 FRAMES_KEPT_SECONDS = 14 * 86400
@@ -69,7 +70,7 @@ def _unchanged(run: Run, show: Show) -> Iterator[None]:
         raise
     yield
     if media_stamp(show.source) != stamp:
-        raise Wait("The recording changed while its playback copy was being made.", 60)
+        raise Wait(Message("changed_while_copying"), 60)
 
 
 @periodic(24 * 3600)

@@ -18,6 +18,7 @@ from app.pipeline.engine.gallery import load_gallery
 from app.pipeline.engine.loading import listen, load_engine
 from app.pipeline.matching.one_show import as_decision
 from celebvoices.base.errors import NotEnoughSpeech
+from celebvoices.base.messages import Message
 from celebvoices.matching.evidence import evidence, similarity
 
 MOST_HITS = 200
@@ -55,7 +56,7 @@ def search_by_voice(run: Run, file: str, filename: str) -> Found:
     description = engine.analyse(listen(run, file))
     voice, longest_ms = max(description.heard_ms().items(), key=lambda item: item[1], default=(0, 0))
     if longest_ms < 1000:
-        raise NotEnoughSpeech(f"{filename} has under a second of speech. Choose a longer clip.")
+        raise NotEnoughSpeech(Message("clip_too_short", filename=filename))
     theirs = [n for n, segment in enumerate(description.segments) if segment.voice == voice]
     current = load_gallery()
     matches = current.matcher.decide(evidence(description)[theirs], current.gallery)

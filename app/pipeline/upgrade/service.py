@@ -23,6 +23,7 @@ from app.jobs.retrying import retry_all
 from app.jobs.service import enqueue_many, has_job
 from app.jobs.tables import ACTIVE
 from app.pipeline import analysis, enrolment, matching, playback
+from celebvoices.base.messages import Message
 from celebvoices.base.options import EngineName
 lazy from app.archive.descriptions.matrices import remove_earlier_evidence
 lazy from celebvoices.voices.description import METHOD
@@ -44,14 +45,14 @@ def _begin_method(session: Session) -> None:
     if (get_archive(session).method or METHOD) < METHOD and (
         archive := lock_archive(session)
     ).method < METHOD:
-        detail, archive.method = f"method {archive.method} to {METHOD}", METHOD
+        detail, archive.method = Message("method_raised", before=archive.method, after=METHOD), METHOD
         if archive.model:
             _start_anew(session, archive, detail)
             note_change(session)
     remove_earlier_evidence()
 
 
-def _start_anew(session: Session, archive: Archive, detail: str) -> None:
+def _start_anew(session: Session, archive: Archive, detail: Message) -> None:
     """Confidences are about to mean something else."""
     audit(session, "archive.upgrade", detail=detail)
     archive.named_confidence, archive.upgraded_at = None, now()
@@ -98,7 +99,7 @@ def upgrade_archive(session: Session, engine: EngineName, model: str) -> None:
     _begin_method(session)
     archive = lock_archive(session)
     if (archive.engine, archive.model) != (engine, model):
-        _start_anew(session, archive, f"{archive.model} to {model}")
+        _start_anew(session, archive, Message("from_to", before=str(archive.model), after=model))
         archive.engine, archive.model, archive.version = engine, model, archive.version + 1
         _enrol_again(session)
     improvable = select(Show.id).join(Show.analysis).where(improvable_shows()).correlate(None)
