@@ -17,7 +17,7 @@ from celebvoices.runtime.cores import Spread
 from celebvoices.voices.description import Description
 
 SVM_FROM_SECONDS = 8.0
-SHORT_SECONDS = 1.5
+LEAST_RIVAL = 1.0
 FEW_VOICES = 10
 MOST_USUAL = 3
 BLOCK = 16
@@ -119,16 +119,24 @@ def combined(scores: Floats, seconds: Floats) -> Floats:
 
 
 def measures(scores: Floats, description: Description, speakers: Sequence[SpeakerModel]) -> list[Floats]:
-    """What the calibration weighs: a segment's combined score, its voice's, and how far it is too short.
+    """What the calibration weighs: how far the combined score of a segment's voice leads two rivals.
 
-    Both scores count from what the speaker scores on the show's likelier strangers, and for less when their
-    samples are short: a model of a few seconds is mostly a model of their microphone.
+    One is the next speaker, and the other the speaker's own scores on the show's likeliest segments. A shout
+    scores high for every speaker who shouts in a sample, and leads neither. The lead counts for less when the
+    segment or the samples are short: a model of a few seconds is mostly a model of their microphone.
     """
     seconds, voices = description.seconds[:, None], description.voices
     by_voice = sum_by(voices, scores * seconds) / (sum_by(voices, seconds) + 1e-6)
+    voice = np.minimum(by_voice[voices], scores + 1)  # a segment may be in the wrong voice
     shrunk = len(by_voice) / (len(by_voice) + FEW_VOICES)
-    usual = shrunk * np.quantile(by_voice, 0.8, axis=0).clip(0, MOST_USUAL)
     enrolled = np.minimum([speaker.seconds for speaker in speakers], AMPLE_SECONDS)
     trust = np.sqrt(enrolled / (enrolled + 40))
-    voice = np.minimum(by_voice[voices], scores + 1)  # a segment may be in the wrong voice
-    return [(scores - usual) * trust, (voice - usual) * trust, (SHORT_SECONDS - seconds).clip(min=0)]
+    above_usual = (voice - shrunk * np.quantile(by_voice, 0.8, axis=0).clip(0, MOST_USUAL)) * trust
+    above_likeliest = (voice - shrunk * np.quantile(scores, 0.95, axis=0).clip(min=0)) * trust
+    return [(above_usual - _best_rival(above_usual) + above_likeliest) * np.sqrt(seconds / (seconds + 3))]
+
+
+def _best_rival(table: Floats) -> Floats:
+    """For each cell, the best other one of its row. A small gallery is taken to have a middling rival."""
+    second, first = np.sort(np.pad(table, ((0, 0), (2, 0)), constant_values=LEAST_RIVAL))[:, -2:].T[..., None]
+    return np.asarray(np.where(table >= first, second, first))

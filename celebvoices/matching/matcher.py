@@ -23,8 +23,10 @@ from celebvoices.voices.description import TRACE_SECONDS, Description, SampleDes
 from celebvoices.voices.tags import model_tag
 
 UNLIKE = {"classic": 1.0, "neural": 0.35}
-ALIKE = {"classic": 6.0, "neural": 0.65}
-"""Bounds on the deciding score of a sample against a speaker."""
+ALIKE = {"classic": 6.0, "neural": 0.72}
+"""Bounds on the deciding score of a sample against a speaker. Actors of one series reach 0.67."""
+TELLING_MS = 5000
+"""A shorter sample scores lower against everybody."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,8 @@ class Matcher:
     ) -> SampleCheck:
         """Whether a sample seems to be of somebody else than the speaker it was given to."""
         own = Gallery({0: self.enrol(own_others)} if own_others else {})
-        unlike = bool(own) and self._likeness(sample, own)[0] < UNLIKE[sample.engine]
+        least = UNLIKE[sample.engine] * min(sample.speech_ms / TELLING_MS, 1) ** 0.5
+        unlike = bool(own) and self._likeness(sample, own)[0] < least
         scores = self._likeness(sample, others) if others else np.array([-np.inf])
         return SampleCheck(
             bool(unlike), others.ids[scores.argmax()] if scores.max() >= ALIKE[sample.engine] else None
