@@ -8,6 +8,7 @@ import { saveReview, speakerId, undoReview } from "../segments/review.js";
 import { enrolIfNew } from "../speakers/enrolling.js";
 import { pickSpeaker } from "../speakers/picker.js";
 
+const DOUBLE_CLICK_MS = 500;
 const queue = document.getElementById("queue");
 const decided = []; // Each {row, review}. Rows are hidden, not removed, so that undo can bring them back.
 const waiting = () => [...queue.children].filter((row) => !row.hidden);
@@ -122,8 +123,14 @@ function run(name, event) {
 
 const KEYS = { y: "confirm", n: "reject", a: "reassign", u: "undo", j: "next", k: "previous", r: "replay", s: "sample", t: "trim" };
 onKeys({ " ": toggle, ...Object.fromEntries(Object.entries(KEYS).map(([key, name]) => [key, (event) => run(name, event)])) });
+let clickedAt = -Infinity;
 on("click", "[data-decide]", (button, event) => {
   if (event.detail) button.blur(); // After a mouse click the space bar pauses, and does not answer again.
+  if (event.detail && ["confirm", "reject"].includes(button.dataset.decide)) {
+    // The second half of a double click would answer for the next segment.
+    if (event.timeStamp - clickedAt < DOUBLE_CLICK_MS) return;
+    clickedAt = event.timeStamp;
+  }
   run(button.dataset.decide, event);
 });
 on("click", "#queue [data-play]", (clicked) => ask(clicked.closest("li")));

@@ -84,8 +84,19 @@ function review(segment, verdict) {
   return saveReview(segment.id, segment.review, { ...verdict, ...Object.fromEntries(unmoved) });
 }
 
-/** Run `save(extra)`. A turn that reaches into somebody else's confirmed turn is asked about first. */
+/** Run `save(extra)`. Times that swallow other people's turns may be mistyped, and are asked about first. */
 async function saveTurn(save) {
+  const { start, end, segment } = chosen;
+  const isLost = (each) => each !== segment && each.start >= start && each.end <= end && (each.start >= segment.end || each.end <= segment.start);
+  const lost = segment ? timeline.segments.filter(isLost) : [];
+  const others = lost.filter((each) => each.speaker !== segment.speaker && each.status !== "confirmed");
+  if (others.length < 2 && !others.some((each) => each.status === "named")) return saveUnlessConfirmed(save);
+  const question = `From ${clock(start)} to ${clock(end)} this takes the time of ${others.length === 1 ? "another speaker's turn" : `${others.length} other turns`}.`;
+  askFirst(question, "Take it", () => attempt(panel, () => saveUnlessConfirmed(save)));
+}
+
+/** A turn that reaches into somebody else's confirmed turn is asked about first. */
+async function saveUnlessConfirmed(save) {
   try {
     await save({});
   } catch (error) {

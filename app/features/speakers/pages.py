@@ -1,6 +1,7 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.archive.channels.names import list_channels
@@ -9,6 +10,7 @@ from app.archive.segments.schemas import SegmentFilter
 from app.archive.segments.service import list_segments
 from app.archive.speakers.groups import list_groups
 from app.archive.speakers.service import find_speaker, list_speakers
+from app.archive.tables.sheets import Ceded
 from app.archive.tables.speakers import Speaker
 from app.core.paging import Paging
 from app.core.records import fetch
@@ -51,7 +53,11 @@ def choices(
 
 
 def _heading(session: Session, speaker_id: int) -> dict[str, Any]:
-    return {"speaker": fetch(session, Speaker, speaker_id), "last_heard": last_heard(session, speaker_id)}
+    return {
+        "speaker": fetch(session, Speaker, speaker_id),
+        "last_heard": last_heard(session, speaker_id),
+        "ceded_ms": session.scalar(select(func.sum(Ceded.speech_ms)).where(Ceded.speaker_id == speaker_id)),
+    }
 
 
 @router.get("/{speaker_id}")
