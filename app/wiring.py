@@ -44,6 +44,7 @@ FEATURES = [
     Part("features.home"),
     Part("features.speakers"),
     Part("features.shows"),
+    Part("features.channels"),
     Part("features.uploads"),
     Part("features.imports"),
     Part("features.segments"),

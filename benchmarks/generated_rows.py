@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.archive.channels.names import channel_for
 from app.archive.segments.decisions import Decision
 from app.archive.segments.totals import recount
 from app.archive.speakers.schemas import MembershipIn, SpeakerIn
@@ -33,7 +34,7 @@ CHANNELS = [
 FIRST_NAMES = "Ana António Beatriz Carlos Dália Estêvão Fátima Gonçalo Inês João".split()  # noqa: SIM905
 _SEGMENT_COLUMNS = (
     "show_id, start_ms, end_ms, duration_ms, gender, voice, voice_id, position, evidence_row, "
-    "speaker_id, status, confidence, scores, rejected, channel, recency, aired_at"
+    "speaker_id, status, confidence, scores, rejected, channel_id, recency, aired_at"
 )
 
 
@@ -61,7 +62,7 @@ def add_show(session: Session, number: int, of: int, analysis: Analysis, segment
     show = Show(
         title=title,
         search_title=fold(title),
-        channel=CHANNELS[number % len(CHANNELS)],
+        channel=channel_for(session, CHANNELS[number % len(CHANNELS)]),
         aired_at=aired_at,
         zone="UTC",
         recency=-int(aired_at.timestamp()),
@@ -97,7 +98,7 @@ def add_segments(session: Session, show: Show, turns: Sequence[Any], decisions: 
                 *decision[:3],
                 json.dumps(decision.scores),
             ),
-            *("[]", show.channel, show.recency),
+            *("[]", show.channel_id, show.recency),
             (began + timedelta(milliseconds=turn.start_ms)).isoformat(" ", "microseconds"),
         )
         for n, (turn, decision) in enumerate(zip(turns, decisions, strict=True))

@@ -3,6 +3,7 @@
 import uuid
 from datetime import datetime
 
+from app.archive.channels.names import channel_for
 from app.archive.segments.totals import recount
 from app.archive.segments.writing import on_air
 from app.archive.tables.segments import Segment
@@ -31,6 +32,8 @@ def air(turns, aired_at=None, status="ready", seconds=3600, **facts):
             "sha256": uuid.uuid4().hex,
             "source": "shows/news",
         }
+        if name := facts.pop("channel", None):
+            show.channel = channel_for(session, name)
         for name, value in (defaults | {"search_title": "news", "size_bytes": 1} | facts).items():
             setattr(show, name, value)
         show.aired_on = aired_at.date() if show.date_only else None
@@ -60,8 +63,8 @@ def place_turns(session, show, turns):
         start_ms, end_ms = round(start * 1000), round(end * 1000)
         segment = Segment(show_id=show.id, start_ms=start_ms, end_ms=end_ms, duration_ms=end_ms - start_ms)
         segment.speaker_id, segment.status, segment.confidence, segment.voice = speaker_id, status, 0.9, voice
-        segment.channel, segment.recency, segment.aired_at = (
-            show.channel,
+        segment.channel_id, segment.recency, segment.aired_at = (
+            show.channel_id,
             show.recency,
             on_air(show, start_ms),
         )

@@ -52,3 +52,7 @@ class TooManyAttempts(AppError):
 
 class DiskFull(AppError):
     status, code = 507, "disk_full"
+
+
+class NameTaken(Conflict):
+    code = "name_taken"

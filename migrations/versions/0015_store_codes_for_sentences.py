@@ -18,6 +18,7 @@ revision = "0015"
 down_revision = "0014"
 
 SENTENCES = json.loads(Path(__file__).with_name("0015_sentences.json").read_text("utf-8"))
+_LED_BY_WORDS = {code: sentence for code, sentence in SENTENCES["causes"].items() if sentence[0] != "{"}
 NESTED = ("cause", "place")
 
 
@@ -61,18 +62,12 @@ def _rewrite_audit_log() -> None:
 
 
 def _cause(text: str) -> dict[str, Any]:
-    filename, _, rest = text.partition(": ")
-    if inner := _read(rest, SENTENCES["causes"]):
-        return _read(text, _led_by_words()) or {
-            "code": "in_file",
-            "values": {"filename": filename, "cause": inner},
-        }
+    """A file's name may lead, and hold a colon itself."""
+    for colon in re.finditer(": ", text):
+        inner = _read(text[colon.end() :], SENTENCES["causes"])
+        if inner and not _read(text, _LED_BY_WORDS):
+            return {"code": "in_file", "values": {"filename": text[: colon.start()], "cause": inner}}
     return _read(text, SENTENCES["causes"]) or _verbatim(text)
-
-
-@cache
-def _led_by_words() -> dict[str, str]:
-    return {code: sentence for code, sentence in SENTENCES["causes"].items() if sentence[0] != "{"}
 
 
 def _verbatim(text: str) -> dict[str, Any]:

@@ -1,27 +1,63 @@
-"""Channels exist only as names on shows. One channel has one spelling, so that its time is summed once."""
+"""Finding a channel by any of its names, so that its time is summed once."""
 
-from sqlalchemy import func, select
-from sqlalchemy.orm import Session
+from zoneinfo import ZoneInfo
 
+from sqlalchemy import ColumnElement, exists, false, select
+from sqlalchemy.orm import InstrumentedAttribute, Session
+
+from app.archive.tables.channels import Channel
 from app.archive.tables.shows import Show
 from app.core.records import fold, identity
 
 
+def all_channels(session: Session) -> list[Channel]:
+    return sorted(session.scalars(select(Channel)), key=lambda channel: fold(channel.name))
+
+
 def list_channels(session: Session) -> list[str]:
-    # From each name to the next through the index: DISTINCT would read an entry for every show.
-    names = select(func.min(Show.channel).label("name")).cte(recursive=True)
-    following = select(func.min(Show.channel)).where(Show.channel > names.c.name).scalar_subquery()
-    names = names.union_all(select(following).where(names.c.name.is_not(None)))
-    return sorted(filter(None, session.scalars(select(names.c.name))), key=fold)
+    return sorted(session.scalars(select(Channel.name)), key=fold)
 
 
-def own_spelling(session: Session, channel: str) -> str:
-    """The spelling that a show on this channel is stored with."""
-    return next((known for known in list_channels(session) if identity(known) == identity(channel)), channel)
+def find_channel(session: Session, name: str) -> Channel | None:
+    """By its name or an alias, in any case."""
+    return next((each for each in all_channels(session) if identity(name) in map(identity, each.names)), None)
 
 
-def known_spelling(session: Session, channel: str) -> str:
+def asked_channel(session: Session, name: str) -> Channel | None:
     """The channel that a filter asks for, which may leave out its accents."""
-    alike = [known for known in list_channels(session) if fold(known) == fold(channel)]
-    same = [known for known in alike if identity(known) == identity(channel)]
-    return (same or alike)[0] if same or len(alike) == 1 else channel
+    alike = [each for each in all_channels(session) if fold(name) in map(fold, each.names)]
+    return alike[0] if len(alike) == 1 else find_channel(session, name)
+
+
+def is_on_channel(
+    session: Session, channel_id: InstrumentedAttribute[int | None], name: str
+) -> ColumnElement[bool]:
+    channel = asked_channel(session, name)
+    return channel_id == channel.id if channel else false()
+
+
+def channel_for(session: Session, name: str) -> Channel:
+    """Where a show of that channel goes; a new channel if need be. The archive must be locked."""
+    if (channel := find_channel(session, name)) is None:
+        session.add(channel := Channel(name=name, aliases=[]))
+        session.flush()
+    return session.get_one(Channel, channel.merging_into_id) if channel.merging_into_id else channel
+
+
+def forget_if_unused(session: Session, channel: Channel | None) -> None:
+    """One that only a show gave rise to goes with its last show."""
+    if channel and not (
+        channel.aliases or channel.time_zone or channel.merging_into_id or is_in_use(session, channel)
+    ):
+        session.delete(channel)
+
+
+def is_in_use(session: Session, channel: Channel) -> bool:
+    used = exists().where(Show.channel_id == channel.id) | exists().where(
+        Channel.merging_into_id == channel.id
+    )
+    return bool(session.scalar(select(used)))
+
+
+def zone_of(channel: Channel | None, otherwise: ZoneInfo) -> ZoneInfo:
+    return ZoneInfo(channel.time_zone) if channel and channel.time_zone else otherwise

@@ -6,19 +6,19 @@ from app.archive.counting.packing import Records
 from app.archive.tables.shows import Show
 from app.archive.tables.speakers import Speaker
 from app.core.formatting import confidence, duration, plural, written
-from app.core.schemas import Schema
+from app.core.schemas import Schema, Worded
 from app.core.settings import get_settings
 
 
-class Who(Schema):
+class SpeakerFacts(Schema):
     id: int
     name: str
 
 
-class Where(Schema):
+class ShowFacts(Schema):
     id: int
     title: str
-    channel: str | None
+    channel: Worded | None
     aired_at: datetime | None
     date_only: bool = False
     aired_on: date | None = None
@@ -33,8 +33,8 @@ class AppearanceSegment(Schema):
 
 
 class Appearance(Schema):
-    speaker: Who
-    show: Where
+    speaker: SpeakerFacts
+    show: ShowFacts
     start: float
     end: float
     seconds: float
@@ -73,8 +73,8 @@ def appearance_of(speaker: Speaker, show: Show, segments: Records) -> Appearance
         for _, _, start_ms, end_ms, sureness, confirmed in segments.tolist()
     ]
     return Appearance(
-        speaker=Who.model_validate(speaker),
-        show=Where.model_validate(show),
+        speaker=SpeakerFacts.model_validate(speaker),
+        show=ShowFacts.model_validate(show),
         start=turns[0].start,
         end=max(turn.end for turn in turns),
         seconds=int((segments["end_ms"] - segments["start_ms"]).sum()) / 1000,

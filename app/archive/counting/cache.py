@@ -12,6 +12,7 @@ from app.archive.counting.clock import day_number, epoch_ms
 from app.archive.counting.ledger import Count, Entry, Ledger, Spell
 from app.archive.counting.packing import Records
 from app.archive.counting.selection import Selection
+from app.archive.tables.channels import Channel
 from app.archive.tables.sheets import Sheet
 
 AIRING = np.dtype(
@@ -34,6 +35,7 @@ class LedgerCache:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._revision = 0
+        self._channels: dict[int, str] = {}
         self._entries: dict[int, Entry] = {}
         self._airings: dict[int, tuple[object, ...]] = {}
         self._current: tuple[Ledger, Records] = Ledger([]), NO_AIRINGS
@@ -41,7 +43,7 @@ class LedgerCache:
     def current(self, session: Session) -> tuple[Ledger, Records]:
         columns = select(
             Sheet.show_id,
-            Sheet.channel,
+            Channel.name,
             Sheet.totals,
             Sheet.date_only,
             Sheet.aired_on,
@@ -49,11 +51,17 @@ class LedgerCache:
             Sheet.aired_at,
             Sheet.duration_ms,
             Sheet.suggestions,
-        )
+        ).outerjoin(Channel, Channel.id == Sheet.channel_id)
         if not self._revision and sheets.catch_up(session):
             session.commit()  # what is mirrored must outlast a request that fails
         connection = session.connection()
         with self._lock:
+            former, self._channels = (
+                self._channels,
+                dict(connection.execute(select(Channel.id, Channel.name)).all()),
+            )
+            if any(name != former.get(n, name) for n, name in self._channels.items()):
+                self._revision = 0  # a rename touches no sheet
             changed = connection.execute(columns.where(Sheet.revision > self._revision)).all()
             for *facts, revision, aired_at, duration_ms, suggestions in changed:
                 entry = Entry._make(facts)

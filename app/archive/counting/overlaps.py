@@ -29,7 +29,7 @@ class Slot(NamedTuple):
     """A show's time on air, in Unix milliseconds."""
 
     show_id: int
-    channel: str
+    channel_id: int
     start_ms: int
     end_ms: int
 
@@ -47,7 +47,7 @@ class Neighbour(NamedTuple):
     is_part: bool
 
 
-def slots_of(shows: Iterable[tuple[int, str | None, datetime | None, bool, int | None]]) -> list[Slot]:
+def slots_of(shows: Iterable[tuple[int, int | None, datetime | None, bool, int | None]]) -> list[Slot]:
     """Of (id, channel, air time, date only, length): the shows that have a channel and a clock time."""
     return [
         Slot(show_id, channel, epoch_ms(aired_at), epoch_ms(aired_at) + duration_ms)
@@ -56,7 +56,7 @@ def slots_of(shows: Iterable[tuple[int, str | None, datetime | None, bool, int |
     ]
 
 
-_SLOTS = select(Show.id, Show.channel, Show.aired_at, Show.date_only, Show.duration_ms)
+_SLOTS = select(Show.id, Show.channel_id, Show.aired_at, Show.date_only, Show.duration_ms)
 
 
 def slots(session: Session, show_ids: Sequence[int]) -> list[Slot]:
@@ -67,12 +67,12 @@ def on_air_with(session: Session, wanted: Iterable[Slot]) -> dict[Slot, list[Nei
     """For each slot, the shows of its channel that share time with it; its own show is among them."""
     by_channel = defaultdict(list)
     for slot in wanted:
-        by_channel[slot.channel].append(slot)
+        by_channel[slot.channel_id].append(slot)
     found = {}
     for channel, own in by_channel.items():
         since = min(slot.start_ms for slot in own) // 1000 - MAX_SECONDS - 1
         until = max(slot.end_ms for slot in own) // 1000 + 1
-        query = _SLOTS.where(Show.channel == channel, Show.recency.between(-until, -since))
+        query = _SLOTS.where(Show.channel_id == channel, Show.recency.between(-until, -since))
         near = slots_of(session.execute(query.order_by(Show.aired_at)))
         starts = [slot.start_ms for slot in near]
         sharing = Counter(starts)

@@ -20,7 +20,7 @@ from app.core.database import lock
 from app.core.records import batches
 
 SHOWS_AT_ONCE = 500
-_FACTS = ("title", "channel", "aired_at", "aired_on", "date_only", "duration_ms")
+_FACTS = ("title", "channel_id", "aired_at", "aired_on", "date_only", "duration_ms")
 _DELETED = dict.fromkeys(_FACTS) | {"title": "", "date_only": False}
 
 
@@ -32,7 +32,7 @@ def rewrite(session: Session, changed_ids: Sequence[int], speaker_ids: Collectio
     """
     lock(session, "sheets")
     revision = (session.scalar(select(func.max(Sheet.revision))) or 0) + 1
-    former = select(Sheet.show_id, Sheet.channel, Sheet.aired_at, Sheet.date_only, Sheet.duration_ms)
+    former = select(Sheet.show_id, Sheet.channel_id, Sheet.aired_at, Sheet.date_only, Sheet.duration_ms)
     show_ids = set(changed_ids)
     for batch in batches(changed_ids, SHOWS_AT_ONCE):
         slots = overlaps.slots_of(session.execute(former.where(Sheet.show_id.in_(batch))))

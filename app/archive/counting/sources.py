@@ -10,11 +10,12 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
-from app.archive.channels.names import known_spelling
+from app.archive.channels.names import asked_channel
 from app.archive.counting.cache import count_of, ledger_cache
 from app.archive.counting.ledger import Count, Ledger, Spell
 from app.archive.counting.packing import Records
 from app.archive.counting.selection import Selection
+from app.archive.tables.channels import Channel
 from app.archive.tables.sheets import Sheet
 from app.archive.tables.speakers import Group, Membership, Speaker
 from app.core.database import get_database
@@ -74,13 +75,14 @@ class Source:
         return [found[show_id] for show_id in show_ids]
 
     def _sheets(self) -> Select[*tuple[Any, ...]]:
-        return select(*(getattr(Sheet, name) for name in SheetRow._fields))
+        columns = (Channel.name if name == "channel" else getattr(Sheet, name) for name in SheetRow._fields)
+        return select(*columns).outerjoin(Channel, Channel.id == Sheet.channel_id)
 
 
 def open_archive(session: Session, selection: Selection, zone: ZoneInfo) -> Source:
     """`zone` is the reader's, and serves when the selection names none."""
-    if selection.channel:
-        selection = selection.model_copy(update={"channel": known_spelling(session, selection.channel)})
+    if selection.channel and (channel := asked_channel(session, selection.channel)):
+        selection = selection.model_copy(update={"channel": channel.name})
     ledger, airings = ledger_cache(get_database()).current(session)
     spells = select(Membership.speaker_id, Membership.group_id, Membership.first_day, Membership.last_day)
     read = session.connection().execute

@@ -97,6 +97,7 @@ class SegmentOut(View):
         return cls.reading(
             segment,
             show_title=segment.show.title,
+            channel=segment.show.channel_name,
             date_only=segment.show.date_only,
             aired_on=segment.show.aired_on,
             start=start,

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import ColumnElement, func, select, tuple_
 from sqlalchemy.orm import Session, selectinload
 
-from app.archive.channels.names import known_spelling
+from app.archive.channels.names import is_on_channel
 from app.archive.segments.layout import likeness, overlap_ms
 from app.archive.segments.schemas import SegmentFilter
 from app.archive.tables.segments import COUNTED, FormerSegment, Segment, SegmentStatus
@@ -78,7 +78,7 @@ def _conditions(session: Session, wanted: SegmentFilter, zone: ZoneInfo) -> list
         show = fetch(session, Show, wanted.show_id)
         conditions += [Segment.recency == show.recency, Segment.show_id == show.id]
     if wanted.channel:
-        conditions.append(Segment.channel == known_spelling(session, wanted.channel))
+        conditions.append(is_on_channel(session, Segment.channel_id, wanted.channel))
     conditions += _in_period(wanted, zone)
     if wanted.min_confidence is not None:
         conditions.append(Segment.confidence >= wanted.min_confidence)

@@ -96,7 +96,7 @@ def write_show(
     first_row, voice_ids = show.analysis.first_row, {pair[0]: pair[1] for pair in show.analysis.voices}
     new = []
     for n, (draft, decision) in enumerate(decided):
-        segment = paired.get(n) or Segment(show_id=show.id, channel=show.channel, recency=show.recency)
+        segment = paired.get(n) or Segment(show_id=show.id, channel_id=show.channel_id, recency=show.recency)
         segment.start_ms, segment.end_ms, segment.position = draft[:3]
         segment.duration_ms = draft.end_ms - draft.start_ms
         segment.aired_at = on_air(show, draft.start_ms)
@@ -170,11 +170,18 @@ def decide(session: Session, changes: Sequence[tuple[Any, Decision]]) -> None:
 
 def follow_show(session: Session, show: Show) -> None:
     """Copy a show's edited channel and air time to its segments."""
+    session.flush()
     segments = segments_of(session, show.id)
     for segment in segments:
-        segment.channel, segment.recency = show.channel, show.recency
+        segment.channel_id, segment.recency = show.channel_id, show.recency
         segment.aired_at = on_air(show, segment.start_ms)
     recount(session, [show.id], {segment.speaker_id for segment in segments})
+
+
+def move_shows(session: Session, show_ids: Sequence[int], channel_id: int) -> None:
+    session.execute(update(Show).where(Show.id.in_(show_ids)).values(channel_id=channel_id))
+    session.execute(update(Segment).where(Segment.show_id.in_(show_ids)).values(channel_id=channel_id))
+    recount(session, show_ids, [])
 
 
 def remove_show(session: Session, show: Show) -> None:

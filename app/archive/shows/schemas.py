@@ -51,7 +51,8 @@ class ShowDetails(Schema):
     )
     zone: Annotated[ZoneInfo | None, Blank] = Field(
         default=None,
-        description="The zone of an `aired_at` that has no offset, e.g. Europe/Lisbon. Default: yours.",
+        description="The zone of an `aired_at` that has no offset, e.g. Europe/Lisbon. "
+        "Default: the channel's, or else yours.",
     )
 
     @model_validator(mode="before")

@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, and_, or_, select
+from sqlalchemy import ColumnElement, and_, exists, or_, select
 from sqlalchemy.orm import Session, joinedload, selectinload
 
-from app.archive.channels.names import known_spelling, own_spelling
+from app.archive.channels.names import channel_for, forget_if_unused, is_on_channel, zone_of
 from app.archive.events import ReanalysisRequested, ShowAccepted, ShowDeleted
 from app.archive.segments import writing
 from app.archive.shows.files import media_stamp, release_analysis, release_media, require_media
 from app.archive.shows.schemas import ShowDetails, ShowFilter
 from app.archive.tables.archive import lock_archive
+from app.archive.tables.channels import Channel
 from app.archive.tables.segments import Tally
 from app.archive.tables.shows import Show
 from app.core.audit import audit, audit_change
@@ -23,7 +24,7 @@ from app.core.database import now
 from app.core.errors import Conflict, Invalid
 from app.core.events import announce
 from app.core.paging import Page, Paging, paginate
-from app.core.records import fetch, fold, has_words
+from app.core.records import fetch, fold, has_words, identity
 from app.core.storage import discard, move_in, stored
 from celebvoices.base.messages import Message
 from celebvoices.media.probe import probe
@@ -54,23 +55,23 @@ def accept_show(
     """
     size_bytes = path.stat().st_size
     lock_archive(session)
-    channel = channel and own_spelling(session, channel)
+    aired_by = channel_for(session, channel) if channel else None
     twins = session.scalars(select(Show).filter_by(sha256=sha256).order_by(Show.id)).all()
-    possible = (twin for twin in twins if _could_be(twin, channel, aired_at, date_only))
+    possible = (twin for twin in twins if _could_be(twin, aired_by, aired_at, date_only))
     show = max(
-        possible, key=lambda twin: (_same(twin.aired_at, aired_at), twin.channel == channel), default=None
+        possible, key=lambda twin: (_same(twin.aired_at, aired_at), twin.channel is aired_by), default=None
     )
     is_new = show is None
     if show is None:
         show = Show(
-            filename=filename, sha256=sha256, size_bytes=size_bytes, channel=channel, created_at=now()
+            filename=filename, sha256=sha256, size_bytes=size_bytes, channel=aired_by, created_at=now()
         )
         show.status, show.backlog = "queued", backlog
         show.track = next((twin.track for twin in reversed(twins) if twin.track), None)
         _set_title(show, title or Path(filename).stem or filename)
         _set_air_time(show, aired_at, date_only)
     else:
-        _complete(session, show, title, channel, aired_at, date_only)
+        _complete(session, show, title, aired_by, aired_at, date_only)
     is_back = not is_new and not _has_media(show)
     if (
         is_back
@@ -91,8 +92,8 @@ def accept_show(
     return Accepted(show, is_new)
 
 
-def _could_be(show: Show, channel: str | None, aired_at: datetime | None, date_only: bool) -> bool:
-    if channel and show.channel and channel != show.channel:
+def _could_be(show: Show, channel: Channel | None, aired_at: datetime | None, date_only: bool) -> bool:
+    if channel and show.channel and channel is not show.channel:
         return False
     if aired_at is None or show.aired_at is None:
         return True
@@ -107,7 +108,7 @@ def _complete(
     session: Session,
     show: Show,
     title: str | None,
-    channel: str | None,
+    channel: Channel | None,
     aired_at: datetime | None,
     date_only: bool,
 ) -> None:
@@ -125,7 +126,7 @@ def _facts(show: Show) -> dict[str, str | None]:
     when = show.aired_on or show.aired_at
     return {
         "title": show.title,
-        "channel": show.channel,
+        "channel": show.channel_name,
         "aired_at": str(when) if when else None,
         "zone": show.zone,
     }
@@ -149,6 +150,16 @@ def _has_media(show: Show) -> bool:
 
 def _set_title(show: Show, title: str) -> None:
     show.title, show.search_title = title, fold(title)
+
+
+def _set_channel(session: Session, show: Show, name: str | None) -> None:
+    former, show.channel = show.channel, channel_for(session, name) if name else None
+    session.flush()
+    if former is not show.channel:
+        forget_if_unused(session, former)
+    elif former and name and identity(name) == identity(former.name):
+        others = exists().where(Show.channel_id == former.id, Show.id != show.id)
+        former.name = former.name if session.scalar(select(others)) else name  # its only show can respell it
 
 
 def _set_air_time(show: Show, aired_at: datetime | None, date_only: bool) -> None:
@@ -191,15 +202,14 @@ def edit_show(session: Session, show_id: int, details: ShowDetails, zone: ZoneIn
             raise Invalid("A show needs a title.", field="title")
         _set_title(show, details.title)
     if "channel" in given:
-        show.channel = None  # so that a channel's only show can respell it
-        show.channel = details.channel and own_spelling(session, details.channel)
+        _set_channel(session, show, details.channel)
     if "aired_at" in given:
-        aired_at = details.air_time(zone)
+        aired_at = details.air_time(zone_of(show.channel, zone))
         # A form sends back the midnight that stands for an unknown time, which does not make it known.
         keeps_day = show.date_only and (details.date_only or "date_only" not in given)
         if not (keeps_day and _same(aired_at, show.aired_at)):
             _set_air_time(show, aired_at, details.date_only)
-    same = select(Show.id).filter_by(sha256=show.sha256, channel=show.channel, aired_at=show.aired_at)
+    same = select(Show.id).filter_by(sha256=show.sha256, channel_id=show.channel_id, aired_at=show.aired_at)
     if twin_id := session.scalar(same.where(Show.id != show.id)):
         raise Conflict(f"Show {twin_id} is this same recording on that channel at that time.")
     _record_edit(session, show, before)
@@ -209,11 +219,12 @@ def edit_show(session: Session, show_id: int, details: ShowDetails, zone: ZoneIn
 def delete_show(session: Session, show_id: int) -> None:
     """Its segments, reviews and files go too. Samples cut from it stay, and so does an imported original."""
     show = _lock_show(session, show_id)
-    analysis = show.analysis
+    analysis, channel = show.analysis, show.channel
     announce(session, ShowDeleted(show.id))
     release_media(session, show)
     writing.remove_show(session, show)
     release_analysis(session, analysis)
+    forget_if_unused(session, channel)
     audit(session, "show.delete", show.id, show.title)
 
 
@@ -223,7 +234,7 @@ def list_shows(session: Session, wanted: ShowFilter, paging: Paging, zone: ZoneI
     if wanted.status:
         query = query.where(Show.status == wanted.status)
     if wanted.channel:
-        query = query.where(Show.channel == known_spelling(session, wanted.channel))
+        query = query.where(is_on_channel(session, Show.channel_id, wanted.channel))
     if wanted.first_day or wanted.last_day:
         query = query.where(_in_period(wanted, zone))
     return paginate(session, query, paging, Show.recency, Show.id)

@@ -18,7 +18,7 @@ from app.archive.tables.shows import Show
 from app.archive.tables.speakers import Membership, Sample, Speaker
 from app.core.audit import audit, audit_change
 from app.core.database import lock
-from app.core.errors import Conflict, Invalid
+from app.core.errors import Conflict, Invalid, NameTaken
 from app.core.events import announce
 from app.core.paging import Page, Paging, paginate
 from app.core.records import fetch, fold, has_words, identity
@@ -26,10 +26,6 @@ from app.core.storage import discard
 from celebvoices.base.messages import Message
 
 _NAMES = "speakers' names"
-
-
-class NameTaken(Conflict):
-    code = "name_taken"
 
 
 def add_speaker(session: Session, details: SpeakerIn) -> Speaker:

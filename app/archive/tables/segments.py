@@ -21,7 +21,7 @@ _LISTING = (
     "id",
     "confidence",
     "duration_ms",
-    "channel",
+    "channel_id",
     "aired_at",
 )
 
@@ -70,7 +70,7 @@ class Segment(Base):
     """Speakers that reviews say this is not."""
 
     # Copied from the show, for the indexes.
-    channel: Mapped[str | None]
+    channel_id: Mapped[int | None]
     recency: Mapped[int]
     aired_at: Mapped[datetime | None]
     """When this segment began on air."""

@@ -13,7 +13,6 @@ class SheetColumns:
     """All that a report needs of one show, packed as `app.archive.counting.packing` lays out."""
 
     title: Mapped[str]
-    channel: Mapped[str | None]
     aired_at: Mapped[datetime | None]
     aired_on: Mapped[date | None]
     """The day of a date-only show. A report frozen without it goes by `aired_at` in its zone."""
@@ -30,6 +29,7 @@ class Sheet(SheetColumns, Base):
     show_id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     revision: Mapped[int] = mapped_column(index=True)
     """Rises with each commit that writes sheets."""
+    channel_id: Mapped[int | None]
     suggestions: Mapped[int]
     duration_ms: Mapped[int]
 

@@ -4,6 +4,7 @@ from typing import Literal, TypedDict
 from sqlalchemy import JSON, ForeignKey, Index, Text, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from app.archive.tables.channels import Channel
 from app.core.columns import JsonWithMessages
 from app.core.database import Base, now
 from celebvoices.base.messages import Message
@@ -61,14 +62,14 @@ class Show(Base):
     __tablename__ = "shows"
     __table_args__ = (
         Index("ix_shows_newest", "recency", "id"),
-        Index("ix_shows_channel", "channel", "recency", "id"),
+        Index("ix_shows_channel", "channel_id", "recency", "id"),
         Index("ix_shows_status", "status", "recency", "id"),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     title: Mapped[str]
     search_title: Mapped[str]
-    channel: Mapped[str | None]
+    channel_id: Mapped[int | None] = mapped_column(ForeignKey("channels.id"))
     aired_at: Mapped[datetime | None] = mapped_column(index=True)
     date_only: Mapped[bool] = mapped_column(default=False, server_default=false())
     """Only the day is known. `aired_at` is then its midnight, and the show is in no time band."""
@@ -108,6 +109,11 @@ class Show(Base):
     needs_matching: Mapped[bool] = mapped_column(default=False, index=True)
 
     analysis: Mapped[Analysis | None] = relationship()
+    channel: Mapped[Channel | None] = relationship(lazy="joined")
+
+    @property
+    def channel_name(self) -> str | None:
+        return self.channel.name if self.channel else None
 
     @property
     def has_video(self) -> bool | None:

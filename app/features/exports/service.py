@@ -7,6 +7,7 @@ from pydantic_core import to_json
 from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload
 
+from app.archive.counting.appearances import ShowFacts
 from app.archive.tables.segments import COUNTED, Segment
 from app.archive.tables.shows import Show
 from app.features.exports.formats import webvtt
@@ -54,10 +55,7 @@ def show_file(session: Session, show: Show, kind: ShowFormat, separator: Separat
         scored = [[*row, *map(segment.scores.get, CLASSIFIERS)] for row, segment in pairs]
         return csv_download(stem, [*SHOW_COLUMNS, *CLASSIFIERS], scored, separator)
     document = {
-        "show": {
-            name: getattr(show, name)
-            for name in ("id", "title", "channel", "aired_at", "aired_on", "date_only")
-        },
+        "show": ShowFacts.model_validate(show),
         "segments": [
             dict(zip(SHOW_COLUMNS, row, strict=True), scores=segment.scores) for row, segment in pairs
         ],

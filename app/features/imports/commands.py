@@ -31,7 +31,8 @@ def import_files(
     ] = None,
     channel: Annotated[str | None, typer.Option(help="For every show whose row has none.")] = None,
     zone: Annotated[
-        str | None, typer.Option(help="Of local times, e.g. Europe/Lisbon. Default: CELEBVOICES_TIME_ZONE.")
+        str | None,
+        typer.Option(help="Of local times, e.g. Europe/Lisbon. Default: the channel's, else the setting."),
     ] = None,
     date_order: Annotated[
         Literal["dmy", "mdy"] | None, typer.Option(help="How to read a date such as 03/04/2011.")

@@ -37,7 +37,7 @@ def is_read_from_name(show: Show) -> bool:
 
 
 def _standing(show: Show) -> Imported:
-    return _statement(Listing(show.title, show.channel, show.aired_at, show.date_only))
+    return _statement(Listing(show.title, show.channel_name, show.aired_at, show.date_only))
 
 
 def _last_said(show: Show) -> Imported:

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from sqlalchemy import delete, select, update
 
-from app.archive.channels.names import list_channels
 from app.archive.listings.conventions import Conventions
 from app.core.database import now, transaction
 from app.core.errors import Conflict
@@ -87,7 +86,7 @@ def forget_missing_files() -> None:
 def import_watched_file(run: Run) -> None:
     with transaction() as session:
         seen = session.get_one(SeenFile, run.subject_id)
-        conventions = Conventions(get_settings().time_zone, list_channels(session))
+        conventions = Conventions.of_archive(session, None, get_settings().time_zone)
     path = seen.location
     if not path.exists():
         raise Conflict(Message("watched_file_gone", filename=name_of(path)))

@@ -33,7 +33,8 @@ def plan_import(
             plan.warnings.append(f"{name_of(path)}: left out, since it is not a recording with sound.")
     listed = _match(catalogue, paths, conventions, plan.warnings) if catalogue else {}
     for path in paths:
-        named = conventions.read_name(name_of(path))
+        channel = next((row.channel for row in listed.get(path, ()) if row.channel), None)
+        named = conventions.read_name(name_of(path), channel)
         stated = [
             listing.completed_by(Listing(channel=conventions.channel)).in_zone(conventions.zone)
             for listing in listed.get(path) or ([Listing()] if conventions.channel else [])
@@ -56,7 +57,12 @@ def _match(
     for entry in table.entries:
         try:
             if found := files.find(entry.file):
-                listed[found].append(entry.listing.in_zone(conventions.zone))
+                channel = (
+                    entry.listing.channel
+                    or conventions.channel
+                    or conventions.read_name(name_of(found)).channel
+                )
+                listed[found].append(entry.listing.in_zone(conventions.zone_for(channel)))
             else:
                 missing.append(f'{catalogue.name}: line {entry.line}: no recording is named "{entry.file}".')
         except Invalid as error:

@@ -10,7 +10,6 @@ from pydantic import TypeAdapter, ValidationError
 from rich.console import Console
 from rich.progress import DownloadColumn, Progress
 
-from app.archive.channels.names import list_channels
 from app.archive.listings.conventions import Conventions
 from app.archive.listings.dates import DateOrder
 from app.archive.listings.listing import Listing
@@ -44,11 +43,11 @@ class ImportCommand:
         order: DateOrder | None,
     ) -> Plan:
         try:
-            local = TypeAdapter(ZoneInfo).validate_python(zone or get_settings().time_zone)
+            stated = TypeAdapter(ZoneInfo).validate_python(zone) if zone else None
         except ValidationError:
             raise Invalid(f'"{zone}" is not a time zone. Write it like Europe/Lisbon.') from None
         with transaction() as session:
-            conventions = Conventions(local, list_channels(session), order, channel)
+            conventions = Conventions.of_archive(session, stated, get_settings().time_zone, order, channel)
         plan = plan_import(folder, conventions, catalogue, [path for path in (catalogue, speakers) if path])
         for warning in plan.warnings:
             self._say(f"Warning: {warning}", "yellow")

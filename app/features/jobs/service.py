@@ -84,7 +84,7 @@ def cancel_job(session: Session, actor: Actor, job_id: int) -> JobOut:
         raise Conflict(f"Job {job_id} has already ended: it is {job.status}.")
     handler, cause = registry().handlers[job.kind], Message("cancelled", name=actor.name)
     if handler.is_binding:
-        raise Conflict(f"Job {job_id} cannot be cancelled: it completes a deletion that has been made.")
+        raise Conflict(f"Job {job_id} cannot be cancelled: it completes a change that has been made.")
     if handler.on_cancel and handler.on_cancel(session, job.subject_id):
         job.status, job.cause, job.finished_at = "cancelled", Message("called_off", cause=cause), now()
     else:

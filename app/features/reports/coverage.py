@@ -11,6 +11,7 @@ from app.archive.counting.clock import day_number
 from app.archive.counting.ledger import Spell
 from app.archive.counting.selection import Selection
 from app.archive.counting.sources import Source
+from app.archive.tables.channels import Channel
 from app.archive.tables.segments import Tally
 from app.archive.tables.shows import Show
 from app.archive.tables.speakers import Sample, Speaker
@@ -115,7 +116,9 @@ def _reaches(spell: Spell, selection: Selection) -> bool:
 
 
 def _on_channel(selection: Selection) -> list[ColumnElement[bool]]:
-    return [Show.channel == selection.channel] if selection.channel or "channel" in selection.without else []
+    if selection.channel:
+        return [Show.channel_id == select(Channel.id).filter_by(name=selection.channel).scalar_subquery()]
+    return [Show.channel_id.is_(None)] if "channel" in selection.without else []
 
 
 def _in_period(selection: Selection) -> list[ColumnElement[bool]]:

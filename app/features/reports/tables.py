@@ -39,3 +39,4 @@ class FrozenSheet(SheetColumns, Base):
         ForeignKey("frozen_reports.id", ondelete="CASCADE"), primary_key=True
     )
     show_id: Mapped[int] = mapped_column(primary_key=True)
+    channel: Mapped[str | None]

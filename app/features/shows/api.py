@@ -2,7 +2,6 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from app.archive.channels import names
 from app.archive.listings.conventions import complete_details
 from app.archive.shows import service
 from app.archive.shows.schemas import AnalysisRequest, ShowDetails, ShowFilter
@@ -74,8 +73,3 @@ def analyse_again(show_id: Id, session: SessionDep, request: AnalysisRequest | N
     """Analyse the show again, from another audio track if one is given. Its reviews are kept."""
     show = service.analyse_again(session, show_id, request.track if request else None)
     return with_progress(session, [show])[0]
-
-
-@router.get("/channels")
-def list_channels(session: SessionDep) -> Page[str]:
-    return Page(items=names.list_channels(session), next=None)

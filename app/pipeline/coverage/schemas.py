@@ -15,7 +15,7 @@ ASSUMED_LENGTH_MS = 3_600_000  # of a show that was not decoded to its end, and 
 class Gap(View):
     id: int
     title: str
-    channel: str | None
+    channel: Worded | None
     aired_at: datetime | None
     aired_on: date | None = None
     date_only: bool = False

@@ -39,7 +39,7 @@ class TrackOut(Schema):
 class ShowOut(View):
     id: int
     title: str
-    channel: str | None
+    channel: Worded | None
     aired_at: datetime | None
     date_only: bool = Field(description="Only the day of `aired_at` is known.")
     aired_on: date | None = Field(description="That day, if `date_only`. It is the same in every zone.")

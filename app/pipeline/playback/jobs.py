@@ -41,7 +41,9 @@ def make_playback_copy(run: Run) -> None:
             write_playback_copy(stored(show.source), made, track, advance)
         with run.publish() as session:
             # Meanwhile the show may have been deleted, or have expired, or have changed its track.
-            airings = session.scalars(select(Show).filter_by(sha256=show.sha256).with_for_update(read=True))
+            airings = session.scalars(
+                select(Show).filter_by(sha256=show.sha256).with_for_update(read=True, of=Show)
+            )
             wanted = {copy_path(airing) for airing in airings}
             if target in wanted:
                 target.parent.mkdir(parents=True, exist_ok=True)

@@ -50,7 +50,7 @@ def shows():
 
 
 def airings():
-    return [(show.channel, show.aired_at and f"{show.aired_at:%Y-%m-%d %H:%M}") for show in shows()]
+    return [(show.channel_name, show.aired_at and f"{show.aired_at:%Y-%m-%d %H:%M}") for show in shows()]
 
 
 def test_a_folder_is_imported_in_place_once(folder, client):

@@ -46,7 +46,12 @@ def test_an_upload_resumes_and_becomes_one_show(client, session, restarted):
 
     assert client.head(url, headers=TUS).headers["Show-Id"] == show_id
     show = session.get(Show, int(show_id))
-    assert (show.title, show.channel, show.zone, show.aired_at.hour) == ("Olá", "RTP1", "Europe/Lisbon", 19)
+    assert (show.title, show.channel_name, show.zone, show.aired_at.hour) == (
+        "Olá",
+        "RTP1",
+        "Europe/Lisbon",
+        19,
+    )
     assert show.sha256 == hashlib.sha256(CONTENT).hexdigest()
     assert stored(show.source).read_bytes() == CONTENT
     assert not list(get_settings().data.rglob("data"))

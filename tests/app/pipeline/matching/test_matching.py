@@ -6,6 +6,7 @@ from app.cli.upgrade import commands
 from app.core.database import transaction
 from app.core.settings import get_settings
 from app.pipeline.analysis import publishing
+from app.pipeline.matching.checks import check_matching
 
 
 def decisions(editor, show):
@@ -120,3 +121,15 @@ def test_the_engine_changes_only_by_upgrade_and_reviews_stay(editor, configure, 
     assert (kept["id"], kept["start"], kept["end"], kept["speaker_id"]) == (trimmed["id"], 4.25, 9.75, ada)
     assert editor.at(show, 24)["speaker_id"] == bruno
     assert editor.at(show, 24)["scores"]["voiceprint"] > kept["scores"]["voiceprint"]
+
+
+def test_doctor_tells_of_shows_that_were_matched_under_another_threshold(editor, configure):
+    editor.enrol("Bruno"), editor.upload()
+    editor.work()
+    assert list(check_matching()) == []
+    configure(named_confidence=0.95)
+    [(verdict, text)] = check_matching()
+    assert (verdict, text[:18]) == ("warning", "1 show was matched")
+    editor.call("POST", "/archive/matching", 202)
+    editor.work()
+    assert list(check_matching()) == []

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from sqlalchemy import select
 
@@ -6,6 +8,7 @@ from app.core.storage import stored
 from app.features.demo import SUITE
 from app.jobs import Job, Priority
 from app.pipeline.playback.copies import folder_of, request_copy
+from app.pipeline.playback.jobs import remove_old_frames
 from celebvoices.media.probe import probe
 from tests.recordings import ffmpeg
 
@@ -103,3 +106,12 @@ def test_a_sample_plays_as_sound_whatever_it_came_as(client, video, tmp_path):
     (tmp_path / "sound").write_bytes(client.get(f"/media/samples/{sample['id']}").content)
     sound = probe(tmp_path / "sound")
     assert (sound.video, sound.tracks[0].codec, round(sound.seconds)) == (None, "aac", 6)
+
+
+def test_old_thumbnails_expire():
+    (frames := folder_of("a") / "frames").mkdir(parents=True)
+    for path in (frames / "1.jpg", frames / "2.jpg", frames.with_name("track-1.mp4")):
+        path.touch()
+        os.utime(path, None if path.name == "2.jpg" else (0, 0))
+    remove_old_frames()
+    assert {path.name for path in frames.parent.rglob("*.*")} == {"2.jpg", "track-1.mp4"}

@@ -1,0 +1,1 @@
+"""Naming channels, setting their zones and merging them."""
