@@ -156,7 +156,7 @@ def run_jobs(database):
         while any(run_next(queue) for queue in queues or registry().queues):
             pass
         with transaction() as session:
-            return list(session.scalars(select(Job.cause).filter_by(status="failed")))
+            return list(map(str, session.scalars(select(Job.cause).filter_by(status="failed"))))
 
     return run
 

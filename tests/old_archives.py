@@ -33,9 +33,7 @@ def move_to(database, file):
         command.upgrade(alembic_config(database), reading.scalar(select(old.tables["alembic_version"])))
         with database.begin() as writing:
             new.reflect(writing)
-            writing.exec_driver_sql(
-                "SET LOCAL session_replication_role = replica"
-            )
+            writing.exec_driver_sql("SET LOCAL session_replication_role = replica")
             for name in old.tables.keys() - {"alembic_version"}:
                 if rows := reading.execute(select(old.tables[name])).mappings().all():
                     writing.execute(new.tables[name].insert(), list(map(dict, rows)))

@@ -71,7 +71,7 @@ def test_a_wrong_setting_is_named():
     [
         ("import app.cli.main", {"fastapi", "numpy", "pydantic", "sqlalchemy"}),
         (
-            "import app.web, app.jobs.registry as jobs; app.web.create_app(); jobs.registry()",
+            "import app.wiring, app.web.application as web; app.wiring.wire(); web.create_app()",
             {"apprise", "celery", "huggingface_hub", "matplotlib", "openvino", "scipy", "sklearn"},
         ),
     ],

@@ -11,10 +11,11 @@ from app.core.errors import Conflict
 from app.core.migrate import alembic_config, migrate
 from app.core.paging import Paging, paginate
 from app.core.tables import AuditEvent
+from celebvoices.base.messages import verbatim
 
 
 def event(**values):
-    return AuditEvent(**{"actor": "", "action": "", "detail": ""} | values)
+    return AuditEvent(**{"actor": "", "action": "", "detail": verbatim("")} | values)
 
 
 def test_a_connection_that_the_server_dropped_while_idle_is_replaced(database, monkeypatch):

@@ -13,6 +13,7 @@ from app.jobs import Job, Priority, Stopped, Wait, cancel_jobs, enqueue, runner
 from app.jobs.runner import claim, execute
 from app.jobs.sweeper import claim_interval, release_jobs, sweep_leases
 from celebvoices.base.errors import MediaError, NetworkMissing
+from celebvoices.base.messages import verbatim
 from tests.processes import wait_until
 
 
@@ -136,7 +137,7 @@ def test_the_watchdog_ends_a_worker_whose_job_stands_still(declare, configure, m
     job_id = queue()
     execute(claim("clips"))
     assert job(job_id).status == "queued"
-    assert "stopped advancing" in job(job_id).cause
+    assert "stopped advancing" in str(job(job_id).cause)
 
 
 def test_progress_is_stored_and_a_cancelled_job_is_told(declare, monkeypatch):
@@ -161,7 +162,7 @@ def test_progress_is_stored_and_a_cancelled_job_is_told(declare, monkeypatch):
     [
         (MediaError("The file is empty."), "failed", "The file is empty."),
         (KeyError("x"), "failed", "Unexpected KeyError"),
-        (Wait("Not yet."), "queued", "Not yet."),
+        (Wait(verbatim("Not yet.")), "queued", "Not yet."),
         (NetworkMissing("Put model.onnx in the folder."), "queued", "model.onnx"),
         (OSError(errno.ENOSPC, "No space left"), "queued", "is full"),
     ],
@@ -171,7 +172,7 @@ def test_an_error_becomes_a_cause(declare, error, status, cause):
     job_id = queue()
     execute(claim("clips"))
     assert job(job_id).status == status
-    assert cause in job(job_id).cause
+    assert cause in str(job(job_id).cause)
 
 
 def test_a_job_is_retried_after_each_delay_and_then_fails(declare, run_jobs, session):

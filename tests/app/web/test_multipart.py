@@ -54,7 +54,7 @@ def test_a_bad_body_is_refused_with_its_cause(post, request_parts, cause):
 
 def test_an_announced_size_past_the_limit_is_refused_unread(post):
     response = post(content=FILE_PART, headers=FORM | {"Content-Length": str(51 * 10**9)})
-    assert (response.status_code, response.json()["error"]["message"]) == (413, limits.TOO_LARGE)
+    assert (response.status_code, response.json()["error"]["message"]) == (413, str(limits.TOO_LARGE))
 
 
 def test_an_unannounced_size_is_limited_too(post, monkeypatch):

@@ -86,7 +86,7 @@ def test_a_voice_helps_a_short_turn_but_does_not_carry_a_long_one_that_disagrees
         show = show_of(voiceprints, [0, *range(19)], [300, seconds, *[10] * 18])
         return matcher.match(show, gallery)[1].status
 
-    assert [status(0.4, 1.5), status(0.4, 45), status(0.7, 45)] == ["named", "suggested", "named"]
+    assert [status(0.4, 1.5), status(0.4, 45), status(0.7, 45)] == ["named", "unknown", "named"]
     assert status(1, 0.1) == "unknown"
 
 

@@ -82,7 +82,7 @@ def test_a_truncated_recording_is_read_as_far_as_it_goes(name, options, master, 
     audio = Audio(path)
     assert 10 < len(samples(audio)) / SAMPLE_RATE < 18
     assert audio.truncated
-    assert "truncated" in audio.notes[0]
+    assert "truncated" in str(audio.notes[0])
 
 
 @pytest.mark.parametrize("name", ["show.mkv", "show.flv", "show.ts", "show.mp3"])
@@ -92,7 +92,7 @@ def test_a_stretch_that_cannot_be_parsed_is_noted(name, master, tmp_path):
         file.seek(100_000)
         file.write(bytes(100_000))
     samples(audio := Audio(path))
-    assert ("truncated" if name == "show.mp3" else "damaged") in audio.notes[0]  # MP3 has no clock
+    assert ("truncated" if name == "show.mp3" else "damaged") in str(audio.notes[0])  # MP3 has no clock
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ def test_what_cannot_be_followed_is_noted(name, first, second, note, master, tmp
     path.write_bytes(path.read_bytes() + rest.read_bytes())
     samples(audio := Audio(path))
     assert audio.seconds == pytest.approx(3, abs=0.1)
-    assert note in audio.notes[0]
+    assert note in str(audio.notes[0])
 
 
 def test_a_translation_is_not_mixed_in_as_a_microphone(master, tmp_path):

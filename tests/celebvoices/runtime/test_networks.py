@@ -17,7 +17,7 @@ from celebvoices.voices import voiceprint
 WEIGHTS = b"weights" * 1000
 FETCH = f"""
 from dataclasses import replace
-from celebvoices import networks
+from celebvoices.runtime import networks
 networks.VOICE = replace(networks.VOICE, sha256={hashlib.sha256(WEIGHTS).hexdigest()!r})
 print(networks.choose_engine("auto", None), networks.find(networks.VOICE, None) is not None)
 """

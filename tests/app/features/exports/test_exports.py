@@ -1,6 +1,7 @@
 import csv
 import io
 
+from celebvoices.base.messages import Message
 from tests.airings import AWKWARD_NAME, air, enrol
 
 
@@ -27,7 +28,7 @@ def test_a_show_in_each_format_names_only_those_who_count(client):
 
 
 def test_a_failed_show_does_not_export_as_silence(client):
-    show = air([], status="failed", error="The file is empty.")
+    show = air([], status="failed", error=Message("file_empty"))
     response = client.get(f"/api/v1/shows/{show}/export.rttm")
     assert response.status_code == 409 and "The file is empty." in response.text
 

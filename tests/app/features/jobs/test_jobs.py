@@ -28,7 +28,7 @@ def test_a_failed_job_shows_its_cause_and_can_be_retried(declare, session, clien
 
 def test_cancelling_tells_the_subject(declare, session, client):
     told = []
-    declare(on_failure=lambda session, subject_id, cause: told.append((subject_id, cause)))
+    declare(on_failure=lambda session, subject_id, cause: told.append((subject_id, str(cause))))
     job_id = enqueue(session, "test", 7).id
     session.commit()
     assert client.post(f"/api/v1/jobs/{job_id}/cancel").json()["status"] == "cancelled"

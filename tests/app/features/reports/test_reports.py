@@ -7,6 +7,7 @@ from sqlalchemy import delete
 from app.archive.tables.sheets import Sheet
 from app.archive.tables.shows import Show
 from app.archive.tables.speakers import Speaker
+from celebvoices.base.messages import Message
 from tests.airings import AWKWARD_NAME, air, enrol
 
 REPORT = "/api/v1/reports/speaking-time"
@@ -99,7 +100,7 @@ def test_a_report_names_what_its_period_lacks(client):
     ana, rui = enrol("Ana"), enrol("Rui")
     air([(ana, 0, 9, "suggested"), (rui, 9, 12, "suggested")], "2024-05-01T20:00Z")
     air([(ana, 0, 9, "suggested")], "2024-04-30T20:00Z")
-    failed = air([], "2024-04-30T23:30Z", "failed", error="The file is empty.")
+    failed = air([], "2024-04-30T23:30Z", "failed", error=Message("file_empty"))
     queued = air([], "2024-05-01T13:00Z", "queued")
     air([], "2024-04-30T20:00Z", "failed")
     air([], "2024-05-02T00:00Z", "queued")
