@@ -26,7 +26,7 @@ def unpack(archive, folder):
 
 
 def move_to(database, file):
-    """Fill an empty PostgreSQL database with what a SQLite file holds, in the schema of that file's release."""
+    """Fill an empty PostgreSQL database from a SQLite file, in the schema of that file's release."""
     old, new, source = MetaData(), MetaData(), create_engine(f"sqlite:///{file}")
     with source.connect() as reading:
         old.reflect(reading)
