@@ -24,6 +24,8 @@ def test_no_request_is_a_server_error(demo_archive, application, client):
             @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
             @given(operation.as_strategy(generation_mode=mode))
             def send(case):
+                if case.path.endswith("/voice-searches"):
+                    case.query["wait"] = 0  # for a worker that never comes
                 known = {name: 1 for name in case.path_parameters or {} if name.endswith("_id")}
                 for ids in ({}, known) if known else ({},):
                     case.path_parameters.update(ids)

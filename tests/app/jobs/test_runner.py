@@ -108,7 +108,7 @@ def test_a_worker_that_lost_its_lease_cannot_publish(declare, session):
 def test_a_job_that_always_crashes_fails_and_lets_others_pass(declare, configure):
     configure(max_attempts=2)
     causes = []
-    declare(on_failure=lambda session, subject_id, cause: causes.append(cause))
+    declare(on_failure=lambda session, subject_id, cause: causes.append(str(cause)))
     poison, other = queue(1), queue(2)
     claim("clips")
     release_jobs(os.getpid(), crashed=True)
