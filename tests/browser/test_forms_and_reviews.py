@@ -141,3 +141,28 @@ def test_marked_times_are_saved_as_typed_or_not_at_all(page, newsroom, segment):
     expect(toast).to_have_text("Undone.")
     newsroom.call("DELETE", f"{path}/review")
     newsroom.call("DELETE", f"/segments/{part['id']}/review")
+
+
+def test_a_double_click_answers_for_one_segment(page, newsroom):
+    page.goto("/review?status=named")
+    expect(page.get_by_role("heading", name="Is this")).to_be_visible()
+    rows = page.locator("#queue li")
+    first, second = (f"/segments/{rows.nth(n).get_attribute('data-segment')}" for n in (0, 1))
+    page.locator("[data-decide=confirm]").dblclick(delay=100)
+    expect(rows.first).to_be_hidden()
+    page.keyboard.press("j")  # takes its turn behind any second answer
+    page.wait_for_load_state("networkidle")
+    assert [newsroom.call("GET", each)["status"] for each in (first, second)] == ["confirmed", "named"]
+    newsroom.call("DELETE", f"{first}/review")
+
+
+def test_times_that_swallow_other_turns_are_asked_about(page, newsroom, segment):
+    turns = f"/shows/{segment['show_id']}/segments"
+    before = newsroom.items(turns)
+    panel = open_on_timeline(page, segment)
+    panel.locator("[name=start]").fill("0")
+    panel.locator("[name=end]").fill(str(before[-1]["end"]))
+    panel.get_by_role("button", name="Confirm").click()
+    expect(page.get_by_role("dialog", name="Are you sure?")).to_contain_text("other turns")
+    page.keyboard.press("Escape")
+    assert newsroom.items(turns) == before

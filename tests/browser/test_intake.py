@@ -38,7 +38,7 @@ def test_typed_details_are_kept_and_every_outcome_is_told(start_server, open_pag
 
         page.wait_for_load_state()
         page.locator(f"#lanes [data-start='{turn['start']:g}']").click()
-        for edge, seconds in (("end", 0.8), ("start", -0.25)):  # mostly the pause after the turn
+        for edge, seconds in (("end", 0.4), ("start", -0.25)):  # too short, and mostly a pause
             page.locator(f".edges [name={edge}]").fill(f"{turn['end'] + seconds:.2f}")
         page.get_by_label("enrol a new speaker").fill("ana")
         page.get_by_role("button", name="Enrol").click()

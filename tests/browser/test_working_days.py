@@ -33,7 +33,7 @@ def test_a_press_office_is_told_and_sends_yesterdays_appearances(page, open_page
         show = as_video(newsroom.studio / "shows" / "studio-2.opus", tmp_path / "late.mp4", "-t", 90)
         page.get_by_label("recordings").set_input_files(show)
         page.get_by_label("Title").fill("Late Edition")
-        page.get_by_label("Channel").fill("Three")
+        page.get_by_label("Channel", exact=True).fill("Three")
         page.get_by_label("Broadcast time").fill(f"{days_ago(1)}T21:00")
         page.get_by_role("button", name="Upload", exact=True).click()
         expect(page.get_by_role("heading", name="Who spoke when")).to_be_visible()
