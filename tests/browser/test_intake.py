@@ -28,7 +28,7 @@ def test_typed_details_are_kept_and_every_outcome_is_told(start_server, open_pag
         server.api.patch(f"/api/v1/shows/{show['id']}", json=day).raise_for_status()
         server.wait_for_jobs()
         turns = server.api.get(f"/api/v1/shows/{show['id']}/segments").json()["items"]
-        turn = max(turns, key=lambda each: each["duration"])
+        turn = turns[0]
         page.goto(f"/shows/{show['id']}")
         page.get_by_role("button", name="Edit", exact=True).click()
         expect(page.get_by_label("Broadcast time")).to_have_value("2024-07-01T00:00")
@@ -38,8 +38,8 @@ def test_typed_details_are_kept_and_every_outcome_is_told(start_server, open_pag
 
         page.wait_for_load_state()
         page.locator(f"#lanes [data-start='{turn['start']:g}']").click()
-        for edge, seconds in (("end", 0.4), ("start", -0.25)):  # too short, and mostly a pause
-            page.locator(f".edges [name={edge}]").fill(f"{turn['end'] + seconds:.2f}")
+        for edge, seconds in (("start", -2), ("end", 0.3)):  # mostly the opening jingle
+            page.locator(f".edges [name={edge}]").fill(f"{turn['start'] + seconds:.2f}")
         page.get_by_label("enrol a new speaker").fill("ana")
         page.get_by_role("button", name="Enrol").click()
         question = page.get_by_role("dialog", name="ana is a speaker already")

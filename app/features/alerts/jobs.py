@@ -25,9 +25,11 @@ def _send(delivery: Delivery) -> Outcome:
         url, secret = delivery.destination.url, delivery.destination.secret
     except WrongKey as error:
         return Outcome(False, error.message)
-    if secret:
-        return post_webhook(url, secret, delivery.message_id, delivery.body)
-    return send_text(url, delivery.subject, delivery.body, delivery.reached)
+    match delivery.destination.kind:
+        case "webhook":
+            return post_webhook(url, secret or "", delivery.message_id, delivery.body)
+        case "apprise":
+            return send_text(url, delivery.subject, delivery.body, delivery.reached)
 
 
 @handler(

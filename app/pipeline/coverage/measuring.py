@@ -42,7 +42,8 @@ def _archive_numbers() -> Executable:
 def measure(session: Session, numbers: Executable, **known: object) -> Coverage:
     # In the order in which work is handed on, so that none slips between two of these reads.
     counted = session.execute(numbers).mappings().one()
-    return Coverage.model_validate({**counted, "matching": matching_state(session), **known})
+    nothing = {"gaps": [], "undated_shows": 0, "suggestions": 0}
+    return Coverage.model_validate({**nothing, **counted, "matching": matching_state(session), **known})
 
 
 def archive_coverage(session: Session) -> Coverage:

@@ -47,12 +47,12 @@ class Coverage(Schema):
     pending: int = Field(alias="pending_shows")
     outdated: int = Field(0, alias="outdated_shows", description="Analysed by an earlier method or model.")
     partly_heard: int = Field(0, alias="partly_heard_shows", description="Truncated or damaged.")
-    gaps: list[Gap] = Field([], description="The first hundred shows of each lack.")
+    gaps: list[Gap] = Field(description="The first hundred shows of each lack.")
     speakers_without_sample: list[Unsearched] = Field(
         [], description="They have no usable sample, so only their confirmed time is counted."
     )
-    undated_shows: int = Field(0, description="Left out, because a period or a band was chosen.")
-    suggestions: int = Field(0, description="Awaiting review in these shows, and not counted.")
+    undated_shows: int = Field(description="Left out, because a period or a band was chosen.")
+    suggestions: int = Field(description="Awaiting review in these shows, and not counted.")
     matching: Annotated[
         MatchingState, BeforeValidator(_matching), PlainSerializer(lambda state: state.pending, bool)
     ] = Field(description="A change of speakers or samples has yet to reach every show.")
