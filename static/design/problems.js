@@ -36,7 +36,7 @@ function inputNamed(form, name) {
 }
 
 export function showProblem(form, { message, fields = [] }) {
-  const inputs = fields.map(({ field }) => inputNamed(form, field));
+  const inputs = fields.map(({ field }) => inputNamed(form, field) ?? inputNamed(form, field.replace(/\.\d+$/, "")));
   for (const [n, input] of inputs.entries()) {
     if (!input) continue;
     markField(input, fields[n].message);

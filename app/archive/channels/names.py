@@ -29,6 +29,11 @@ def asked_channel(session: Session, name: str) -> Channel | None:
     return alike[0] if len(alike) == 1 else find_channel(session, name)
 
 
+def asked_name(session: Session, name: str | None) -> str | None:
+    """As a filter's list of channels has it."""
+    return channel.name if name and (channel := asked_channel(session, name)) else name
+
+
 def is_on_channel(
     session: Session, channel_id: InstrumentedAttribute[int | None], name: str
 ) -> ColumnElement[bool]:

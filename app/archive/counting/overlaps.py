@@ -5,8 +5,9 @@
     counted from it              b     b  CCCCCC  aaa
 
 A second goes to a recording in which it is confirmed, or else to one in which it is named; among equals, to
-the one that began first. A rejection holds in every recording. Shows that were given one start time are parts
-of a programme: they take nothing from each other, and go first, since their clock time may be wrong.
+the one that began first. A rejection holds in every recording. Shows that were given one start time go
+first, since their clock time may be wrong. Unless their turns line up they are parts of a programme, and
+take nothing from each other.
 """
 
 from bisect import bisect_left
@@ -20,6 +21,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.archive.counting.clock import epoch_ms
+from app.archive.counting.copies import are_copies
 from app.archive.counting.packing import Records, outside
 from app.archive.tables.shows import Show
 from celebvoices.media.limits import MAX_SECONDS
@@ -41,10 +43,16 @@ class ShowSegments(NamedTuple):
     rejections: Records
     suggestions: int
 
+    @property
+    def turns(self) -> Records:
+        """With those that were rejected, so that reviewing one copy keeps it like the other."""
+        return np.concatenate([self.segments, self.rejections])
+
 
 class Neighbour(NamedTuple):
     slot: Slot
     is_part: bool
+    """Another show has the very same start."""
 
 
 def slots_of(shows: Iterable[tuple[int, int | None, datetime | None, bool, int | None]]) -> list[Slot]:
@@ -102,20 +110,29 @@ def shifted(segments: Records, source: Slot, target: Slot) -> Records:
     return moved
 
 
+def sharing_time(own: Slot, near: Sequence[Neighbour], heard: Mapping[int, ShowSegments]) -> list[Slot]:
+    """The other recordings of this one's air time: its neighbours, less its fellow parts."""
+
+    def is_copy(other: Slot) -> bool:
+        first, second = (heard[each.show_id].turns for each in sorted((own, other)))
+        return are_copies(first, second, shared_ms=min(own.end_ms, other.end_ms) - own.start_ms)
+
+    return [other for other, _ in near if other != own and (other.start_ms != own.start_ms or is_copy(other))]
+
+
 def counted(own: Slot, near: Sequence[Neighbour], heard: Mapping[int, ShowSegments]) -> Records:
     """A show's segments, less the time that is counted from another recording."""
 
     def standing(slot: Slot) -> Records:
         segments = shifted(heard[slot.show_id].segments, slot, own)
-        for other, _ in near:
-            if other.start_ms != slot.start_ms:
-                segments = _not_rejected(segments, shifted(heard[other.show_id].rejections, other, own))
+        for other in sharing_time(slot, near, heard):
+            segments = _not_rejected(segments, shifted(heard[other.show_id].rejections, other, own))
         return segments
 
     segments = standing(own)
-    rank = {slot: (not is_part, slot.start_ms) for slot, is_part in near}
+    rank = {slot: (not is_part, slot.start_ms, slot.show_id) for slot, is_part in near}
     confirmed, kept = segments[segments["confirmed"]], segments
-    for other in (slot for slot in rank if slot.start_ms != own.start_ms):
+    for other in sharing_time(own, near, heard):
         theirs = standing(other)
         if rank[other] < rank[own]:
             kept = outside(kept, theirs[theirs["confirmed"]])

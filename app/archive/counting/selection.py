@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 from app.archive.counting.clock import DEFAULT_BANDS, Bands, clock_time, epoch_ms, quarter_of_day
 from app.archive.segments.schemas import Day, LastDay
-from app.core.schemas import Id, Name
+from app.core.schemas import Id, Name, Zone
 
 Dimension = Literal["speaker", "group", "channel", "day", "band"]
 
@@ -20,9 +20,7 @@ class Selection(BaseModel):
 
     first_day: Day | None = Field(None, alias="from", description="First day counted.")
     last_day: LastDay = Field(None, alias="to", description="Last day counted, included.")
-    zone: ZoneInfo | None = Field(
-        None, description="Whose days and hours, e.g. Europe/Lisbon. Default: yours."
-    )
+    zone: Zone | None = Field(None, description="Whose days and hours, e.g. Europe/Lisbon. Default: yours.")
     bands: Annotated[str, AfterValidator(lambda text: str(Bands.parse(text)))] = Field(
         DEFAULT_BANDS, description="When each time band starts, on quarter hours."
     )

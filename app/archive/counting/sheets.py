@@ -49,7 +49,7 @@ def _write(session: Session, show_ids: list[int], revision: int) -> set[int]:
     facts = select(Show.id, *(getattr(Show, name) for name in _FACTS)).where(Show.id.in_(show_ids))
     shows = {row[0]: dict(zip(_FACTS, row[1:], strict=True)) for row in session.execute(facts)}
     around = overlaps.on_air_with(session, overlaps.slots(session, show_ids))
-    heard = _heard(session, {*show_ids, *(n.slot.show_id for near in around.values() for n in near)})
+    heard = segments_of(session, {*show_ids, *(n.slot.show_id for near in around.values() for n in near)})
     cut = {slot.show_id: overlaps.counted(slot, near, heard) for slot, near in around.items() if near[1:]}
     sheets = []
     for show_id in show_ids:
@@ -84,7 +84,7 @@ def _time_by_speaker(segments: Records) -> Counter[int]:
     return times
 
 
-def _heard(session: Session, show_ids: Collection[int]) -> dict[int, ShowSegments]:
+def segments_of(session: Session, show_ids: Collection[int]) -> dict[int, ShowSegments]:
     """Each show's named and confirmed segments in order of time, its rejections and its suggestions."""
     counted: dict[int, list[tuple[Any, ...]]] = defaultdict(list)
     rejections: dict[int, list[tuple[Any, ...]]] = defaultdict(list)

@@ -20,6 +20,7 @@ from app.archive.tables.sheets import Sheet
 from app.archive.tables.speakers import Group, Membership, Speaker
 from app.core.database import get_database
 from app.core.errors import NotFound
+from app.core.records import fold
 from app.core.schemas import Schema
 
 
@@ -65,7 +66,10 @@ class Source:
     @property
     def channels(self) -> dict[str, str]:
         """The options of a channel filter."""
-        return {name: name for name in sorted(filter(None, {*self.ledger.channels, self.selection.channel}))}
+        return {
+            name: name
+            for name in sorted(filter(None, {*self.ledger.channels, self.selection.channel}), key=fold)
+        }
 
     def sheets(self, session: Session, show_ids: Sequence[int]) -> list[SheetRow]:
         """Those shows' sheets, in the order given."""
@@ -104,7 +108,8 @@ RULE = (
     "once for under half a second, the time counts for each; a longer overlap counts for the one who is "
     "clearly heard, or for nobody, unless a person confirms it. A second that several recordings of one "
     "channel hold counts once: from one in which it was reviewed, or else from the earliest that names a "
-    "speaker. A segment that crosses midnight or the edge of a time band is split there, by the clock of the "
+    "speaker. Shows with the very same start whose turns do not line up are parts, and each counts in full. "
+    "A segment that crosses midnight or the edge of a time band is split there, by the clock of the "
     "report's zone. It counts for the group that its speaker belonged to on that day. A show without an air "
     "time counts only when no period or band is chosen."
 )

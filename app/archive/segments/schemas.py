@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, Validat
 
 from app.archive.tables.segments import Segment, SegmentStatus
 from app.core.records import View
-from app.core.schemas import Blank, Id, Schema, Seconds, Text
+from app.core.schemas import Blank, Id, Schema, Seconds, Text, Zone
 
 Day = Annotated[date, Field(ge=date(1800, 1, 1), le=date(2999, 12, 31))]
 Confidence = Annotated[float, Field(ge=0, le=1)]
@@ -37,7 +37,7 @@ class AirFilter(Schema):
         default=None, alias="from", description="First day on air."
     )
     last_day: Annotated[LastDay, Blank] = Field(default=None, alias="to", description="Last day, included.")
-    zone: Annotated[ZoneInfo | None, Blank] = Field(default=None, description="Whose days. Default: yours.")
+    zone: Annotated[Zone | None, Blank] = Field(default=None, description="Whose days. Default: yours.")
 
     def period(self, zone: ZoneInfo) -> tuple[datetime | None, datetime | None]:
         """The days as a half-open interval, in the filter's zone or else in this one."""

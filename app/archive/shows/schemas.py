@@ -9,7 +9,7 @@ from app.archive.segments.schemas import AirFilter
 from app.archive.shows.ranges import evident_meaning, without_false_offset
 from app.archive.tables.shows import ShowStatus
 from app.core.errors import Invalid
-from app.core.schemas import Blank, Name, Schema, Text
+from app.core.schemas import Blank, Name, Schema, Text, Zone
 
 
 def _air_time(value: Any) -> datetime | None:
@@ -49,7 +49,7 @@ class ShowDetails(Schema):
     date_only: bool = Field(
         default=False, description="Only the day is known. True by itself when `aired_at` has no time."
     )
-    zone: Annotated[ZoneInfo | None, Blank] = Field(
+    zone: Annotated[Zone | None, Blank] = Field(
         default=None,
         description="The zone of an `aired_at` that has no offset, e.g. Europe/Lisbon. "
         "Default: the channel's, or else yours.",

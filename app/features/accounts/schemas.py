@@ -1,10 +1,9 @@
 from datetime import date, datetime
 from typing import Annotated
-from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
-from app.core.schemas import Blank, Id, Name, Schema, Text, Worded
+from app.core.schemas import Blank, Id, Name, Schema, Text, Worded, Zone
 from app.web.roles import Role
 
 MIN_PASSWORD_LENGTH = 8
@@ -35,7 +34,7 @@ class UserChange(Schema):
 
 
 class Preferences(Schema):
-    time_zone: Annotated[ZoneInfo | None, Blank] = Field(None, description="Null follows the browser.")
+    time_zone: Annotated[Zone | None, Blank] = Field(None, description="Null follows the browser.")
 
 
 class PasswordChange(Schema):

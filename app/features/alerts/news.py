@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from app.archive.counting import overlaps
 from app.archive.counting.appearances import Appearance, appearance_of
 from app.archive.counting.packing import SEGMENT, Records, outside
+from app.archive.counting.sheets import segments_of
 from app.archive.tables.archive import Archive
 from app.archive.tables.segments import Tally
 from app.archive.tables.sheets import Sheet
@@ -87,13 +88,11 @@ def _told_elsewhere(session: Session, show_id: int) -> Records | None:
     alerts = select(Alert.speaker_id, Alert.start_ms, Alert.end_ms).where(Alert.start_ms < Alert.end_ms)
     session.flush()
     for slot, near in overlaps.on_air_with(session, overlaps.slots(session, [show_id])).items():
-        for other, _ in near:
-            if other.start_ms != slot.start_ms:
-                rows = session.execute(alerts.filter_by(show_id=other.show_id))
-                spans = overlaps.shifted(
-                    np.array([(0, *row, 0, False) for row in rows], SEGMENT), other, slot
-                )
-                told.append(spans[(spans["end_ms"] > 0) & (spans["start_ms"] < slot.end_ms - slot.start_ms)])
+        heard = segments_of(session, [each.slot.show_id for each in near if each.is_part])
+        for other in overlaps.sharing_time(slot, near, heard):
+            rows = session.execute(alerts.filter_by(show_id=other.show_id))
+            spans = overlaps.shifted(np.array([(0, *row, 0, False) for row in rows], SEGMENT), other, slot)
+            told.append(spans[(spans["end_ms"] > 0) & (spans["start_ms"] < slot.end_ms - slot.start_ms)])
     return np.concatenate(told) if told else None
 
 

@@ -1,10 +1,9 @@
 from typing import Annotated
-from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Field
 
 from app.core.records import View
-from app.core.schemas import Blank, Id, Name, Schema
+from app.core.schemas import Blank, Id, Name, Schema, Zone
 
 
 def _one_a_line(given: object) -> object:
@@ -12,20 +11,26 @@ def _one_a_line(given: object) -> object:
     return [line for line in given.splitlines() if line.strip()] if isinstance(given, str) else given or []
 
 
-class ChannelEdit(Schema):
-    """What is left out stays as it is."""
-
+class ChannelFields(Schema):
     name: Name | None = Field(default=None, description="The former name becomes an alias.")
     aliases: Annotated[list[Name], BeforeValidator(_one_a_line)] = Field(
         default=[], max_length=100, description="Other names that uploads, files and filters may use."
     )
-    time_zone: Annotated[ZoneInfo | None, Blank] = Field(
+    time_zone: Annotated[Zone | None, Blank] = Field(
         default=None, description="For air times that come without one, from now on."
     )
 
 
-class ChannelIn(ChannelEdit):
+class ChannelIn(ChannelFields):
     name: Name
+
+
+class ChannelEdit(ChannelFields):
+    """What is left out stays as it is."""
+
+    seen_version: str | None = Field(
+        default=None, description="The `version` that you read. If it has changed since, the answer is 409."
+    )
 
 
 class ChannelMerge(Schema):
@@ -40,4 +45,5 @@ class ChannelOut(View):
     aliases: list[str]
     time_zone: str | None
     show_count: int
+    version: str
     merging_into_id: int | None = Field(description="Set while a worker moves its shows to that channel.")

@@ -1,5 +1,6 @@
 """Adding, editing and deleting channels."""
 
+import zlib
 from collections.abc import Sequence
 
 from sqlalchemy import func, select
@@ -12,13 +13,16 @@ from app.archive.tables.shows import Show
 from app.core.audit import Facts, audit, audit_change
 from app.core.errors import Conflict, NameTaken
 from app.core.records import fetch, identity
-from app.features.channels.schemas import ChannelEdit, ChannelIn, ChannelOut
+from app.features.channels.schemas import ChannelEdit, ChannelFields, ChannelIn, ChannelOut
 
 
 def described(session: Session, channels: Sequence[Channel]) -> list[ChannelOut]:
     theirs = select(Show.channel_id, func.count()).where(Show.channel_id.in_([each.id for each in channels]))
     counts = dict(session.execute(theirs.group_by(Show.channel_id)).all())
-    return [ChannelOut.reading(each, show_count=counts.get(each.id, 0)) for each in channels]
+    return [
+        ChannelOut.reading(each, show_count=counts.get(each.id, 0), version=_version(each))
+        for each in channels
+    ]
 
 
 def add_channel(session: Session, wanted: ChannelIn) -> Channel:
@@ -33,17 +37,25 @@ def add_channel(session: Session, wanted: ChannelIn) -> Channel:
 def edit_channel(session: Session, channel_id: int, wanted: ChannelEdit) -> Channel:
     lock_archive(session)
     channel = fetch(session, Channel, channel_id)
+    if wanted.seen_version not in (None, _version(channel)):
+        raise Conflict(
+            f"{channel.name} has been changed since this page showed it. Reload, and edit it again."
+        )
     before = _facts(channel)
     _apply(session, channel, wanted)
     audit_change(session, "channel.edit", channel.id, channel.name, before, _facts(channel))
     return channel
 
 
+def _version(channel: Channel) -> str:
+    return f"{zlib.crc32(repr(_facts(channel)).encode()):08x}"
+
+
 def _facts(channel: Channel) -> Facts:
     return {"name": channel.name, "aliases": ", ".join(channel.aliases), "time_zone": channel.time_zone}
 
 
-def _apply(session: Session, channel: Channel, wanted: ChannelEdit) -> None:
+def _apply(session: Session, channel: Channel, wanted: ChannelFields) -> None:
     given, name = wanted.model_fields_set, wanted.name or channel.name
     # Recorders and programs go on using the former name.
     aliases = [*(wanted.aliases if "aliases" in given else channel.aliases), channel.name]

@@ -1,13 +1,12 @@
 from datetime import date, datetime
 from typing import Annotated, Literal
-from zoneinfo import ZoneInfo
 
 from pydantic import Field, model_validator
 
 from app.archive.counting.clock import DEFAULT_BANDS
 from app.archive.counting.selection import Selection
 from app.archive.segments.schemas import Day
-from app.core.schemas import Blank, Id, Name, Schema, Worded
+from app.core.schemas import Blank, Id, Name, Schema, Worded, Zone
 
 LeadIn = Annotated[float, Field(ge=0, le=60, description="Seconds to start before the speech.")]
 LEAD_IN_SECONDS = 2.0
@@ -38,7 +37,7 @@ class NewShare(ShareOut):
 
 class ReelIn(Schema):
     day: Day
-    zone: ZoneInfo | None = Field(default=None, description="Whose day. Default: yours.")
+    zone: Zone | None = Field(default=None, description="Whose day. Default: yours.")
     channel: Annotated[Name | None, Blank] = Field(default=None, description="Only this channel.")
     group_id: Annotated[Id | None, Blank] = Field(default=None, description="Only as a member of this group.")
     bands: str = Field(default=DEFAULT_BANDS, description="When each time band starts, on quarter hours.")

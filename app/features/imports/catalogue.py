@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from app.archive.listings.dates import DateOrder, UnclearOrder, common_hyphen, evident_order, read_moment
 from app.archive.listings.listing import Listing
 from app.archive.shows.ranges import Hyphen
 from app.core.csv_reading import Row, read_table
 from app.core.errors import Invalid
+from app.core.schemas import read_zone
 
 _HEADINGS = {
     "file": "file filename path filepath recording",
@@ -75,11 +75,9 @@ def _entry(line: int, row: Row, order: DateOrder | None, hyphen: Hyphen | None) 
             raise ValueError(f'line {line}: "{text}" {error}. {cure} it like 2011-04-25 20:00.') from None
     if aired_at and not aired_at.tzinfo and (zone := row.get("zone")):
         try:
-            aired_at = aired_at.replace(tzinfo=ZoneInfo(zone))
-        except ZoneInfoNotFoundError, ValueError, OSError:
-            raise ValueError(
-                f'line {line}: "{zone}" is not a time zone. Write it like Europe/Lisbon.'
-            ) from None
+            aired_at = aired_at.replace(tzinfo=read_zone(zone))
+        except ValueError as error:
+            raise ValueError(f"line {line}: {error}") from None
     at_midnight = aired_at is not None and not (aired_at.hour or aired_at.minute or aired_at.second)
     date_only = at_midnight and not re.search(r"\d[:h]\d|\d ?a\.?m", text, re.IGNORECASE)
     listing = Listing(row.get("title") or None, row.get("channel") or None, aired_at, date_only)

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 from rich.console import Console
 from rich.progress import DownloadColumn, Progress
 
@@ -21,6 +20,7 @@ from app.core.errors import Invalid
 from app.core.folders import find_speakers, name_of
 from app.core.formatting import plural
 from app.core.migrate import migrate
+from app.core.schemas import read_zone
 from app.core.settings import get_settings
 from app.features.imports.plan import Plan, plan_import
 from app.features.imports.service import import_recording
@@ -43,9 +43,9 @@ class ImportCommand:
         order: DateOrder | None,
     ) -> Plan:
         try:
-            stated = TypeAdapter(ZoneInfo).validate_python(zone) if zone else None
-        except ValidationError:
-            raise Invalid(f'"{zone}" is not a time zone. Write it like Europe/Lisbon.') from None
+            stated = read_zone(zone) if zone else None
+        except ValueError as error:
+            raise Invalid(str(error)) from None
         with transaction() as session:
             conventions = Conventions.of_archive(session, stated, get_settings().time_zone, order, channel)
         plan = plan_import(folder, conventions, catalogue, [path for path in (catalogue, speakers) if path])

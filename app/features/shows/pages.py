@@ -3,7 +3,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from app.archive.channels.names import list_channels
+from app.archive.channels.names import asked_name, list_channels
 from app.archive.shows.schemas import ShowFilter
 from app.archive.shows.service import list_shows, tallies_of
 from app.archive.tables.shows import Show
@@ -37,6 +37,7 @@ def shows(
         states=with_progress(session, page.items),
         tallies=tallies_of(session, page.items),
         channels=list_channels(session),
+        chosen_channel=asked_name(session, wanted.channel),
         coverage=coverage,
     )
 

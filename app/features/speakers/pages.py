@@ -4,7 +4,7 @@ from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from app.archive.channels.names import list_channels
+from app.archive.channels.names import asked_name, list_channels
 from app.archive.counting.speakers import last_heard
 from app.archive.segments.schemas import SegmentFilter
 from app.archive.segments.service import list_segments
@@ -77,6 +77,7 @@ def segments(
         page=list_segments(session, wanted, paging, speaker_id=speaker_id, zone=zone),
         is_filtered=bool(wanted.model_dump(exclude_defaults=True)),
         channels=list_channels(session),
+        chosen_channel=asked_name(session, wanted.channel),
         coverage=coverage,
     )
 

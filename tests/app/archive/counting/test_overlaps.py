@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from sqlalchemy import select, update
 
 from app.archive.counting import overlaps
+from app.archive.counting.copies import are_copies
 from app.archive.counting.packing import SEGMENT
 from app.archive.segments.totals import recount
 from app.archive.tables.reviews import Review
@@ -142,3 +143,32 @@ def test_each_moment_is_counted_from_the_one_recording_that_the_rule_names(recor
         best = min(held, key=lambda start: (not any(sure for _, sure in held[start]), not held[start], start))
         for start, segments in counted.items():
             assert at(segments, moment - start) == (held[start] if start == best else [])
+
+
+def test_one_start_time_counts_once_for_copies_and_in_full_for_parts(client):
+    ana, rui, start = enrol("Ana"), enrol("Rui"), now() - timedelta(hours=3)
+    air([(ana, 3, 12, "named"), (rui, 13, 26, "named")], start, seconds=32, channel="One")
+    longer = [(ana, 3, 12, "named"), (rui, 13, 26, "named"), (ana, 37, 42, "named")]
+    air(longer, start, seconds=48, channel="One")
+    assert table(client, "speaker") == {"Ana": 14, "Rui": 13}
+    air([(ana, 2, 15, "named"), (rui, 17, 24, "named")], start, seconds=32, channel="One")
+    assert table(client, "speaker") == {"Ana": 27, "Rui": 20}
+
+
+@given(st.integers(0, 2**32 - 1), st.integers(-4000, 4000), st.sampled_from([12, 40, 400]))
+def test_copies_are_told_from_parts(seed, lag_ms, count):
+    random = np.random.default_rng(seed)
+
+    def programme():
+        turns = np.zeros(count, SEGMENT)
+        turns["speaker"] = random.integers(1, 3, count)
+        edges = 6000 + random.integers(1000, 15000, 2 * count).cumsum()
+        turns["start_ms"], turns["end_ms"] = edges[::2], edges[1::2]
+        return turns
+
+    one = programme()
+    copy = one[random.random(count) < 0.8]
+    for edge in ("start_ms", "end_ms"):
+        copy[edge] += lag_ms + random.integers(-200, 200, len(copy), np.int32)
+    assert are_copies(one, copy, shared_ms=10**8)
+    assert not are_copies(one, programme(), shared_ms=10**8)

@@ -92,3 +92,31 @@ def test_a_mistyped_channel_goes_with_its_last_show(editor):
     assert editor.items("/channels") == ["One"]
     editor.call("DELETE", f"/shows/{show}", 204)
     assert editor.items("/channels") == []
+
+
+def test_a_stale_edit_does_not_drop_the_alias_of_a_merge(editor):
+    one, other = (editor.call("POST", "/channels", 201, json={"name": name}) for name in ("One", "One HD"))
+    home = f"/channels/{one['id']}"
+    merged = editor.call("POST", f"{home}/merge", 202, json={"source_id": other["id"]})
+    editor.call("PATCH", home, 409, json={"aliases": "", "seen_version": one["version"]})
+    assert editor.get(home)["aliases"] == ["One HD"]
+    assert (
+        editor.call("PATCH", home, json={"aliases": "", "seen_version": merged["version"]})["aliases"] == []
+    )
+
+
+def test_names_and_zones_are_read_as_people_type_them(editor):
+    for n, zone in enumerate(("europe/lisbon", " Lisbon ")):
+        added = editor.call("POST", "/channels", 201, json={"name": f"RTP{n}\u200b", "time_zone": zone})
+        assert (added["name"], added["time_zone"]) == (f"RTP{n}", "Europe/Lisbon")
+    editor.call("POST", "/channels", 422, json={"name": "\u200b"})
+    refused = editor.call("POST", "/channels", 422, json={"name": "SIC", "time_zone": "Europe/Lisboa"})
+    assert "Write it like Europe/Lisbon" in refused["error"]["message"]
+
+
+def test_a_filter_by_an_alias_shows_the_channel(editor, client):
+    editor.call("POST", "/channels", 201, json={"name": "One", "aliases": ["Uno"]})
+    ada = enrol("Ada")
+    air([(ada, 0, 10, "named")], channel="One")
+    for page in ("/shows", f"/speakers/{ada}"):
+        assert '<option value="One" selected>' in client.get(page, params={"channel": "uno"}).text

@@ -161,7 +161,7 @@ def test_pages_of_segments_and_rows_neither_skip_nor_repeat(client):
     [
         ("from=2024-05-02&to=2024-05-01", "before it begins"),
         ("from=01/02/2024", "from"),
-        ("zone=Lisbon", "zone"),
+        ("zone=Atlantis", "zone"),
         ("zone=Europe", "zone"),
         ("bands=06:10", "quarter hour"),
         ("band=07:00", "no band starts"),
