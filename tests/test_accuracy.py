@@ -14,11 +14,13 @@ from tests.corpus import scan_suite, score
 @pytest.mark.parametrize(
     ("engine", "suite", "at_most", "at_least"),
     [
-        ("neural", "studio", {"identity_error": 9, "false_hits_per_hour": 1.1, "der": 4}, {"precision": 99}),
-        ("neural", "wild", {"identity_error": 18, "false_hits_per_hour": 3.2, "der": 5}, {"precision": 96}),
+        ("neural", "studio", {"identity_error": 10, "false_hits_per_hour": 1.1, "der": 3}, {"precision": 99}),
+        ("neural", "wild", {"identity_error": 12.8, "false_hits_per_hour": 2, "der": 5}, {"precision": 97.5}),
+        ("neural", "sitcom", {}, {"precision": 96.5, "recall": 49}),
         ("neural", "talk", {"der": 9.5}, {}),
-        ("classic", "studio", {"der": 15}, {"precision": 98, "recall": 70}),
+        ("classic", "studio", {"der": 13.5}, {"precision": 97.5, "recall": 66}),
         ("classic", "wild", {"false_hits_per_hour": 2}, {}),
+        ("classic", "sitcom", {"identity_error": 101.5}, {}),  # it names next to nothing, and so no stranger
     ],
 )
 def test_scan_with_default_settings(shared, tmp_path, engine, suite, at_most, at_least):

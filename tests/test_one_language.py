@@ -25,8 +25,8 @@ def shared_ms(one, other):
 def test_strangers_stay_strangers(shared, held_out, tmp_path):
     scan_suite(shared, held_out, tmp_path)
     figures = score(shared, held_out, tmp_path)
-    assert figures["precision"] >= 97
-    assert figures["recall"] >= 70
+    assert figures["precision"] >= 95
+    assert figures["recall"] >= 88.5
 
 
 def test_a_sample_of_two_people_keeps_one(shared, held_out):

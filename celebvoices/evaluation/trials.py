@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from celebvoices.base.arrays import Floats
+from celebvoices.matching.evidence import SHARED, voice_resemblance
 from celebvoices.matching.rttm import LabelledSpan
-from celebvoices.voices.description import Segment
+from celebvoices.voices.description import Description, Segment
 
 REFERENCE_GAP_MS = 1000
 
@@ -78,3 +79,16 @@ def show_trials(
     for start, end, label in reference:
         if label in speakers and not any(a < end and b > start and who == label for a, b, who in segments):
             yield Trial(show, start, end, label, label, dict.fromkeys(scores, -np.inf))
+
+
+def resemblance_corrections(reference: Description, automatic: Description) -> Floats:
+    """What to add to the voiceprint scores of reference segments; shape (segments, 1).
+
+    Each is a voice of its own, so its speaker's other turns would pass for strangers who resemble it.
+    It takes the resemblance of the voice that the analysis heard there instead.
+    """
+    own, heard = voice_resemblance(reference)[reference.voices], voice_resemblance(automatic)
+    found = [(segment.start_ms, segment.end_ms, str(segment.voice)) for segment in automatic.segments]
+    voices = [attribute(segment.start_ms, segment.end_ms, found)[2] for segment in reference.segments]
+    fair = [heard[int(voice)] if voice else alone for voice, alone in zip(voices, own, strict=True)]
+    return np.asarray(SHARED * (own - fair)[:, None], np.float32)

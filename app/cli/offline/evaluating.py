@@ -15,7 +15,13 @@ from celebvoices.base.errors import CelebvoicesError, MediaError
 from celebvoices.base.options import EngineChoice
 from celebvoices.evaluation.plots import save_det_plot
 from celebvoices.evaluation.summary import OVERALL, PAPER_THRESHOLD, Result, summarise
-from celebvoices.evaluation.trials import Trial, attribute, join_reference, show_trials
+from celebvoices.evaluation.trials import (
+    Trial,
+    attribute,
+    join_reference,
+    resemblance_corrections,
+    show_trials,
+)
 from celebvoices.matching.gallery import Gallery
 from celebvoices.matching.rttm import label_of, read_rttm
 from celebvoices.media.decode import Audio
@@ -62,10 +68,13 @@ def _run(scanner: Scanner, shows: dict[Path, Path]) -> dict[str, list[Trial]]:
     labels = [label_of(name) for name in scanner.names]
 
     def trials_of(
-        show: Path, description: Description, truth: list[tuple[int, int, str]], given: bool
+        show: Path, description: Description, truth: list[tuple[int, int, str]], automatic: Description
     ) -> Iterator[Trial]:
         scores = scanner.matcher.scores(description, scanner.gallery)
         scores[WITH_RIVALS] = scanner.matcher.scores(description, rivals)["svm_gsv"]
+        given = description is not automatic
+        if given and "voiceprint" in scores:
+            scores["voiceprint"] += resemblance_corrections(description, automatic)
         segments = truth if given else [attribute(s.start_ms, s.end_ms, truth) for s in description.segments]
         return show_trials(show.stem, segments, truth, labels, scores)
 
@@ -74,12 +83,13 @@ def _run(scanner: Scanner, shows: dict[Path, Path]) -> dict[str, list[Trial]]:
         truth = join_reference(read_rttm(path))
         spans = [(start // FRAME_MS, max(end // FRAME_MS, start // FRAME_MS + 1)) for start, end, _ in truth]
         try:
+            automatic = scanner.analyse(show)[0]
             with progress_bars() as bars:
                 bars.add_task(f"{show.name}, reference segments", total=None)
                 trials["reference"] += trials_of(
-                    show, scanner.engine.describe_spans(Audio(show), spans), truth, True
+                    show, scanner.engine.describe_spans(Audio(show), spans), truth, automatic
                 )
-            trials["automatic"] += trials_of(show, scanner.analyse(show)[0], truth, False)
+            trials["automatic"] += trials_of(show, automatic, truth, automatic)
         except MediaError as error:
             raise MediaError(f"{show}: {error}") from error
     return trials
