@@ -41,7 +41,8 @@ def examples_of(session: Session, voices: Sequence[Voice]) -> dict[int, list[Seg
     """For each voice's id, its longest segments from different shows: to listen to, and to enrol from."""
     chosen: dict[int, dict[int, int]] = {voice.id: {} for voice in voices}
     longest = select(Segment.show_id, Segment.id).filter_by(status="unknown")
-    longest = longest.order_by(Segment.duration_ms.desc()).limit(_CANDIDATES)
+    longest = longest.order_by(Segment.duration_ms.desc(), Segment.show_id.desc(), Segment.id.desc())
+    longest = longest.limit(_CANDIDATES)
     playable = longest.where(Segment.show.has(media_expired_at=None))
     for voice_id, shows in chosen.items():
         of_voice = Segment.voice_id == voice_id
