@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
-from app.archive.channels.names import asked_channel
+from app.archive.channels.names import asked_name
 from app.archive.counting.cache import count_of, ledger_cache
 from app.archive.counting.ledger import Count, Ledger, Spell
 from app.archive.counting.packing import Records
@@ -85,8 +85,8 @@ class Source:
 
 def open_archive(session: Session, selection: Selection, zone: ZoneInfo) -> Source:
     """`zone` is the reader's, and serves when the selection names none."""
-    if selection.channel and (channel := asked_channel(session, selection.channel)):
-        selection = selection.model_copy(update={"channel": channel.name})
+    if selection.channel:
+        selection = selection.model_copy(update={"channel": asked_name(session, selection.channel)})
     ledger, airings = ledger_cache(get_database()).current(session)
     spells = select(Membership.speaker_id, Membership.group_id, Membership.first_day, Membership.last_day)
     read = session.connection().execute

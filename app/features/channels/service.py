@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from app.archive.channels.names import find_channel, is_in_use
+from app.archive.channels.names import all_channels, is_in_use
 from app.archive.tables.archive import lock_archive
 from app.archive.tables.channels import Channel
 from app.archive.tables.shows import Show
@@ -59,8 +59,9 @@ def _apply(session: Session, channel: Channel, wanted: ChannelFields) -> None:
     given, name = wanted.model_fields_set, wanted.name or channel.name
     # Recorders and programs go on using the former name.
     aliases = [*(wanted.aliases if "aliases" in given else channel.aliases), channel.name]
+    owners = {identity(each): owner for owner in all_channels(session) for each in owner.names}
     for each in (name, *aliases):
-        if (other := find_channel(session, each)) and other is not channel:
+        if (other := owners.get(identity(each))) and other is not channel:
             raise NameTaken(
                 f"“{each}” is the channel {other.name} already. If they are one channel, merge them.",
                 field="name" if each == name else "aliases",
