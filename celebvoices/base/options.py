@@ -30,5 +30,9 @@ class EngineOptions:
     suggested_confidence: float = 0.3
 
     @property
+    def cache_folder(self) -> Path:
+        return self.cache or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "celebvoices"
+
+    @property
     def cores(self) -> int:
         return self.threads or os.process_cpu_count() or 1

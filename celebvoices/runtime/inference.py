@@ -1,11 +1,10 @@
 """Running a network through OpenVINO, on one core for each calling thread."""
 
 import hashlib
-import os
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +21,7 @@ import openvino as ov  # noqa: E402
 import openvino.opset13  # noqa: E402
 import openvino.passes  # noqa: E402
 
-__all__ = ["Graph", "Runner", "ov", "read_graph"]
+__all__ = ["Graph", "Runner", "compiling", "device_config", "ov", "read_graph"]
 
 type Graph = Any
 """An `openvino.Model`."""
@@ -41,6 +40,18 @@ def read_graph(path: Path, shape: tuple[int, ...]) -> Graph:
     return graph
 
 
+@contextmanager
+def compiling(path: Path, options: EngineOptions) -> Iterator[None]:
+    """Says which device refused which network."""
+    try:
+        yield
+    except RuntimeError as error:
+        cause = str(error).strip().splitlines()[-1]
+        raise CelebvoicesError(
+            Message("device_refused", path=path, device=options.device, reason=cause)
+        ) from error
+
+
 class Runner:
     """A compiled network of one fixed input shape."""
 
@@ -56,13 +67,13 @@ class Runner:
 
         With a `recipe`, which must change whenever that edit does, the compiled network is kept on disk.
         """
-        core, config = ov.Core(), _config(options)
+        core, config = ov.Core(), device_config(options)
         self._requests = threading.local()
 
         def compile_graph() -> Any:
             return core.compile_model(rewrite(read_graph(path, shape)), options.device, config)
 
-        try:
+        with compiling(path, options):
             if recipe is None:
                 self._compiled = compile_graph()
                 return
@@ -73,11 +84,6 @@ class Runner:
                 self._compiled = compile_graph()
                 with suppress(OSError), replacing(kept) as blob:
                     blob.write_bytes(self._compiled.export_model().getbuffer())
-        except RuntimeError as error:
-            cause = str(error).strip().splitlines()[-1]
-            raise CelebvoicesError(
-                Message("device_refused", path=path, device=options.device, reason=cause)
-            ) from error
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -91,7 +97,7 @@ class Runner:
         )
 
 
-def _config(options: EngineOptions) -> dict[str, object]:
+def device_config(options: EngineOptions) -> dict[str, object]:
     exact: dict[str, object] = {"INFERENCE_PRECISION_HINT": "f32"}
     if options.device != "CPU":
         return exact if options.precision == "f32" else {}
@@ -106,5 +112,4 @@ def _cache_file(core: Any, network: Path, options: EngineOptions, making: object
     ]
     file = network.stat()
     key = repr((network.resolve(), file.st_size, file.st_mtime_ns, making, device, ov.__version__))
-    folder = options.cache or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "celebvoices"
-    return folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.blob"
+    return options.cache_folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.blob"

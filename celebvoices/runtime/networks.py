@@ -1,9 +1,9 @@
-"""The two pretrained networks: where they are, and fetching them from the hub."""
+"""The pretrained networks: where they are, and fetching them from the hub."""
 
 import hashlib
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 lazy from huggingface_hub import (
@@ -57,6 +57,21 @@ VOICE = Network(
     licence="Apache-2.0",
     checks_itself=True,
 )
+WORDS = Network(
+    name="word",
+    file_name="parakeet-tdt-0.6b-v3/model.safetensors",
+    repository="nvidia/parakeet-tdt-0.6b-v3",
+    revision="541d1f99c6b0c3cd0b11a95167540bb8edefd82b",
+    hub_path="model.safetensors",
+    sha256="3a2026366188c8c68598edbbff92f8d11590a08e0ae2e6775544e7b07d6a5e11",
+    licence="CC-BY-4.0",
+)
+VOCABULARY = replace(
+    WORDS,
+    file_name="parakeet-tdt-0.6b-v3/tokenizer.json",
+    hub_path="tokenizer.json",
+    sha256="bd321b096832a3f270bd3b2a88823957920f1a5c5ada71114a26ea729d0cbe91",
+)
 
 
 def find(network: Network, folder: Path | None) -> Path | None:
@@ -81,11 +96,11 @@ def fetch(network: Network, folder: Path | None) -> Path:
         _reach_hub(network)
         path = Path(hf_hub_download(network.repository, network.hub_path, revision=network.revision))
     except Exception as error:  # the client raises its own errors, its HTTP library's and the system's
-        raise _missing(network, folder, Message("hub_failed", reason=type(error).__name__)) from error
+        raise missing(network, folder, Message("hub_failed", reason=type(error).__name__)) from error
     if digest(path) != network.sha256:
         path.resolve().unlink()
         path.unlink(missing_ok=True)
-        raise _missing(network, folder, Message("download_damaged"))
+        raise missing(network, folder, Message("download_damaged"))
     return path
 
 
@@ -114,7 +129,7 @@ def digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _missing(network: Network, folder: Path | None, cause: Message) -> NetworkMissing:
+def missing(network: Network, folder: Path | None, cause: Message) -> NetworkMissing:
     where = Message("in_models_folder", folder=folder) if folder else Message("in_any_folder")
     return NetworkMissing(
         Message(

@@ -26,9 +26,10 @@ def scan(
         Path | None, typer.Option(exists=True, file_okay=False, help="Samples, as NAME/*.")
     ] = None,
     engine: EngineOption = None,
+    words: Annotated[bool, typer.Option("--words", help="Also transcribe each segment.")] = False,
 ) -> None:
     """Find speakers in shows, without a server."""
-    if scan_shows(shows, speakers, out, engine):
+    if scan_shows(shows, speakers, out, engine, words):
         raise typer.Exit(1)
 
 

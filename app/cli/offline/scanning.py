@@ -11,9 +11,12 @@ from celebvoices.base.errors import CelebvoicesError, MediaError
 from celebvoices.base.options import EngineChoice
 from celebvoices.matching.rttm import LabelledSpan, format_rttm, labelled_spans
 from celebvoices.voices.description import Description
+lazy from app.cli.offline.transcribing import load_transcriber, words_by_segment
 
 
-def scan_shows(shows: list[Path], speakers: Path | None, out: Path, engine: EngineChoice | None) -> int:
+def scan_shows(
+    shows: list[Path], speakers: Path | None, out: Path, engine: EngineChoice | None, words: bool
+) -> int:
     """Returns how many shows failed. A failed show leaves no result, not even an earlier one."""
     shows = list(dict.fromkeys(shows))
     stem, times = Counter(show.stem.casefold() for show in shows).most_common(1)[0]
@@ -22,12 +25,14 @@ def scan_shows(shows: list[Path], speakers: Path | None, out: Path, engine: Engi
             f"{times} shows are called {stem}, so their results would collide. Scan them separately."
         )
     out.mkdir(parents=True, exist_ok=True)
+    transcriber = load_transcriber() if words else None
     scanner = Scanner(engine, speakers)
     failures = 0
     for show in shows:
         as_json, as_rttm = out / f"{show.stem}.json", out / f"{show.stem}.rttm"
         try:
             description, notes = scanner.analyse(show)
+            said = words_by_segment(transcriber, show, description) if transcriber else []
         except MediaError as error:
             console.print(f"Error: {show} failed. {error}")
             as_json.unlink(missing_ok=True)
@@ -35,6 +40,8 @@ def scan_shows(shows: list[Path], speakers: Path | None, out: Path, engine: Engi
             failures += 1
             continue
         turns, segments = _match(scanner, description)
+        for row, added in zip(segments, said, strict=False):
+            row |= added
         notes = notes if segments else [*notes, "No speech was found."]
         result = {
             "show": name_of(show),
