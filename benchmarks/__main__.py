@@ -1,4 +1,4 @@
-"""Times the product beside senko, and each feature through the pages, the API and the command line."""
+"""Times the product beside its peers, and each feature through the pages, the API and the command line."""
 
 import os
 import subprocess
@@ -10,12 +10,12 @@ from typing import Annotated
 import typer
 
 from app.core.settings import get_settings
-from benchmarks import analysis, features, growth, queries
+from benchmarks import analysis, features, growth, queries, words
 from benchmarks.figures import heading, misses
 from benchmarks.inputs import make_inputs
 
 SMALL_HOURS, LARGE_HOURS = 50, 10_000
-Part = StrEnum("Part", "analysis features small sqlite postgresql")
+Part = StrEnum("Part", "analysis words features small sqlite postgresql")
 
 
 def archive(work: Path, name: str, hours: int, database_url: str = "") -> dict[str, object]:
@@ -33,6 +33,10 @@ def main(
         Path, typer.Argument(resolve_path=True, help="Keeps what is made, 8 GB, for the next run.")
     ],
     senko: Annotated[Path | None, typer.Option(help="The Python of an environment that has senko.")] = None,
+    whisper: Annotated[
+        Path | None, typer.Option(help="The Python of one that has faster-whisper, transformers and torch.")
+    ] = None,
+    minutes: Annotated[int, typer.Option(max=60, help="How much of the hour to transcribe.")] = 60,
     postgresql: Annotated[str, typer.Option(help="The URL of a database of its own, empty at first.")] = "",
     only: Annotated[list[Part] | None, typer.Option(help="Run only this part; may be repeated.")] = None,
 ) -> None:
@@ -41,6 +45,8 @@ def main(
     make_inputs(suite, work)
     if Part.analysis in parts:
         analysis.run(suite, work, senko)
+    if Part.words in parts:
+        words.run(suite, work, whisper, minutes)
     if Part.features in parts:
         features.run(suite, work)
     if Part.small in parts:

@@ -12,7 +12,7 @@ from celebvoices.runtime.networks import Network, missing
 
 
 def download(network: Network, target: Path, size_bytes: int, folder: Path | None) -> Iterator[int]:
-    """Add to `target` what it lacks of its size, yielding how many bytes it has. `folder` is for the error."""
+    """Add to `target` what it lacks, yielding how many bytes it has. The error names `folder`."""
     with target.open("ab") as file:
         if file.tell() >= size_bytes:
             return

@@ -77,7 +77,7 @@ def _subsampled(weights: Weights, bands: Node, used: Node) -> Node:
             biased(pointwise(biased(spread, layer), weights(f"layers.{layer + 1}.weight")), layer + 1)
         )
 
-    # The first result is 67 MB, so it is written once: from nine neighbours, and a tenth input that blanks it.
+    # The first result is 67 MB, so it is written once: from nine neighbours, and a tenth that blanks it.
     taps = np.eye(9, dtype=np.float32).reshape(9, 1, 3, 3)
     neighbours = op.convolution(op.reshape(bands, [1, 1, -1, BANDS], False), taps, *halving)
     blank = op.tile(op.subtract(np.float32(1), mask(4)), np.array([1, 1, 1, BANDS // 2]))

@@ -4,6 +4,7 @@ import mmap
 import shutil
 import threading
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -14,6 +15,7 @@ from celebvoices.base.errors import NetworkMissing
 from celebvoices.base.messages import Message
 from celebvoices.base.options import EngineOptions
 from celebvoices.runtime.inference import compiling, device_config, ov
+from celebvoices.runtime.memory import release_memory
 from celebvoices.words.decoder import TENSORS, Decoder
 
 
@@ -33,9 +35,14 @@ class WordNetwork:
         except (RuntimeError, ValueError, EOFError, BadZipFile) as error:
             shutil.rmtree(folder, ignore_errors=True)
             raise NetworkMissing(Message("words_damaged", folder=folder)) from error
-        with compiling(folder, options):
-            self._encoder = core.compile_model(graph, options.device, device_config(options))
-        mapped.madvise(mmap.MADV_DONTNEED)  # OpenVINO now has the weights in its own order
+        with compiling(folder, options), ThreadPoolExecutor(1) as pool:
+            compiled = pool.submit(core.compile_model, graph, options.device, device_config(options))
+            # OpenVINO copies the weights into its own order. Left mapped, they would double our memory.
+            while wait([compiled], 0.1).not_done:
+                mapped.madvise(mmap.MADV_DONTNEED)
+            self._encoder = compiled.result()
+        mapped.madvise(mmap.MADV_DONTNEED)
+        release_memory()
         self._requests = threading.local()
 
     def encode(self, inputs: Mapping[str, Floats]) -> Floats:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from celebvoices.base.arrays import FRAME_SAMPLES, Floats
+from celebvoices.base.arrays import FRAME_MS, FRAME_SAMPLES, Floats
 from celebvoices.base.spans import Span
 from celebvoices.words.windows import STEP_FRAMES, STEPS
 
@@ -13,7 +13,7 @@ type Read = Callable[[list[Span]], Floats]
 
 LONGEST = STEPS * STEP_FRAMES
 MARGIN = 24
-"""Frames heard before and after a turn: a tight cut loses the word at its edge, and so does a long silence."""
+"""Frames heard before and after a turn: a tight cut loses the word at its edge, as does a long silence."""
 CUT_WITHIN = 400
 PAUSE = 24
 SHORTEST = 24
@@ -27,6 +27,10 @@ class Passage(NamedTuple):
     start: int
     end: int
     voice: int
+
+    @classmethod
+    def of(cls, start_ms: int, end_ms: int, voice: int) -> Passage:
+        return cls(start_ms // FRAME_MS, end_ms // FRAME_MS, voice)
 
     @property
     def frames(self) -> int:

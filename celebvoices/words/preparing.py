@@ -9,7 +9,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-lazy import psutil
 lazy from filelock import FileLock, Timeout
 lazy from safetensors import safe_open
 
@@ -19,6 +18,7 @@ from celebvoices.base.files import save_arrays
 from celebvoices.base.messages import Message
 from celebvoices.base.options import EngineOptions
 from celebvoices.runtime.downloading import download
+from celebvoices.runtime.memory import available_bytes, release_memory
 from celebvoices.runtime.networks import VOCABULARY, WORDS, Network, digest, find, missing
 from celebvoices.words import COMPILED_BYTES, DOWNLOAD_BYTES, MEMORY_BYTES
 lazy from celebvoices.runtime.inference import ov
@@ -30,13 +30,12 @@ type Progress = Callable[[float], None]
 """Told the share that is done. It may raise to stop the work, which a later call takes up."""
 
 PROFILE = Path(__file__).with_name("profile.npz")
-"""From scripts/profile-words: for each matrix product, its input channels' lowest, highest and mean values."""
+"""From scripts/profile-words: the lowest, highest and mean value of each matrix product's inputs."""
 GRAPH = 1
 """Rises when the graph or its rounding changes. Users then download the network again."""
 DOWNLOAD_SHARE = 0.9
 SIZES = {WORDS: DOWNLOAD_BYTES, VOCABULARY: 1_159_960}
 DAMAGE_PAUSE_SECONDS = 3600
-_CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 @cache
@@ -68,6 +67,7 @@ def prepare(options: EngineOptions, progress: Progress = lambda share: None) -> 
             with FileLock(options.cache_folder / "words.lock", timeout=1):
                 if not is_prepared(options):
                     _compile(*_sources(options, scratch, progress), folder, progress)
+                    release_memory()
                 for other in set(options.cache_folder.glob("words-*")) - {folder}:
                     shutil.rmtree(other, ignore_errors=True)
         except Timeout:
@@ -76,10 +76,7 @@ def prepare(options: EngineOptions, progress: Progress = lambda share: None) -> 
 
 
 def require_memory() -> None:
-    free_bytes = psutil.virtual_memory().available
-    if _CGROUP_LIMIT.exists() and (limit := _CGROUP_LIMIT.read_text().strip()).isdigit():
-        free_bytes = min(free_bytes, int(limit))
-    if free_bytes < MEMORY_BYTES:
+    if (free_bytes := available_bytes()) < MEMORY_BYTES:
         raise NetworkMissing(Message("words_need_memory", needed=MEMORY_BYTES / 1e9, free=free_bytes / 1e9))
 
 

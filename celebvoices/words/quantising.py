@@ -15,7 +15,7 @@ _SWISH_FLOOR = -0.2785
 def _range(name: str, lowest: Floats, highest: Floats) -> tuple[Floats, Floats]:
     """Where each channel's 256 levels start, and their step.
 
-    Clipping hurts far more than rounding, and a channel that was quiet in the profile may fire in other speech.
+    Clipping hurts far more than rounding, and a channel that was quiet in the profile may fire later.
     So each is widened towards the widest, which also keeps the scaled weights even.
     """
     follows_swish = name.endswith(("linear2", "conv2"))

@@ -42,7 +42,7 @@ class Transcriber:
         self._network, self._cores = network, Cores(cores)
 
     def transcribe(self, recording: Recording, *groups: Sequence[Passage]) -> Iterator[list[Heard]]:
-        """Every passage once, a few at a time, in no fixed order within a group. Earlier groups come first."""
+        """Every passage once, a few at a time. Earlier groups come first; within one, the order is free."""
         show = _Show()
         for block in (block for group in groups for block in _blocks(group)):
             doubtful: dict[Passage, list[Piece]] = {}
@@ -95,7 +95,7 @@ class Transcriber:
             for index, pieces in batch.items():
                 passage, _, (start, end) = retries[index]
                 old, new = _within(best[passage], start, end), _within(pieces, start, end)
-                if Tally().add(new).mean >= TRUSTED and _worth(new) > _worth(old):
+                if Tally().add(pieces).mean >= TRUSTED and _worth(new) > _worth(old):
                     kept = [piece for piece in best[passage] if piece not in old]
                     best[passage] = sorted(kept + new, key=lambda piece: piece.start)
         return best

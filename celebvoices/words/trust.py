@@ -1,6 +1,6 @@
 """Whether the network knew what it heard.
 
-In its own languages it gives its tokens a mean chance of 0.9 or more. In others it still writes, at about 0.6.
+In its own languages its tokens have a mean chance of 0.9 or more. In others it still writes, at about 0.6.
 A few tokens say little, so a passage leans on the rest of its voice, and a voice on the rest of the show.
 """
 

@@ -2,6 +2,8 @@
 
 import json
 from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,7 @@ from celebvoices.base.errors import CelebvoicesError, MediaError
 from celebvoices.base.options import EngineChoice
 from celebvoices.matching.rttm import LabelledSpan, format_rttm, labelled_spans
 from celebvoices.voices.description import Description
-lazy from app.cli.offline.transcribing import load_transcriber, words_by_segment
+lazy from app.cli.offline.transcribing import add_words, load_transcriber, prepare_words
 
 
 def scan_shows(
@@ -25,40 +27,58 @@ def scan_shows(
             f"{times} shows are called {stem}, so their results would collide. Scan them separately."
         )
     out.mkdir(parents=True, exist_ok=True)
-    transcriber = load_transcriber() if words else None
-    scanner = Scanner(engine, speakers)
-    failures = 0
+    if words:
+        prepare_words()
+    scanned = list(_scan_each(Scanner(engine, speakers), shows, out))
+    if words and scanned:
+        # Only now, and without the engine: both networks at once would pass 2 GB on a long show.
+        transcriber = load_transcriber()
+        for show in list(scanned):
+            with _reporting(show, out, on_failure=scanned.remove):
+                add_words(transcriber, show, out / f"{show.stem}.json")
+    return len(shows) - len(scanned)
+
+
+@contextmanager
+def _reporting(
+    show: Path, out: Path, on_failure: Callable[[Path], None] = lambda show: None
+) -> Iterator[None]:
+    try:
+        yield
+    except MediaError as error:
+        console.print(f"Error: {show} failed. {error}")
+        for suffix in ("json", "rttm"):
+            (out / f"{show.stem}.{suffix}").unlink(missing_ok=True)
+        on_failure(show)
+
+
+def _scan_each(scanner: Scanner, shows: list[Path], out: Path) -> Iterator[Path]:
+    """Yields those that did not fail."""
     for show in shows:
-        as_json, as_rttm = out / f"{show.stem}.json", out / f"{show.stem}.rttm"
-        try:
-            description, notes = scanner.analyse(show)
-            said = words_by_segment(transcriber, show, description) if transcriber else []
-        except MediaError as error:
-            console.print(f"Error: {show} failed. {error}")
-            as_json.unlink(missing_ok=True)
-            as_rttm.unlink(missing_ok=True)
-            failures += 1
-            continue
-        turns, segments = _match(scanner, description)
-        for row, added in zip(segments, said, strict=False):
-            row |= added
-        notes = notes if segments else [*notes, "No speech was found."]
-        result = {
-            "show": name_of(show),
-            "engine": description.engine,
-            "duration": description.duration_ms / 1000,
-            "notes": notes,
-            "segments": segments,
-        }
-        as_json.write_text(json.dumps(result, ensure_ascii=False, indent=1), "utf-8")
-        as_rttm.write_text(format_rttm(name_of(Path(show.stem)), turns), "utf-8")
-        counts = Counter(row["status"] for row in segments)
-        console.print(
-            f"{name_of(show)}: {len(segments)} segments,",
-            f"{counts['named']} named, {counts['suggested']} suggested.",
-            *notes,
-        )
-    return failures
+        with _reporting(show, out):
+            _scan(scanner, show, out)
+            yield show
+
+
+def _scan(scanner: Scanner, show: Path, out: Path) -> None:
+    description, notes = scanner.analyse(show)
+    turns, segments = _match(scanner, description)
+    notes = notes if segments else [*notes, "No speech was found."]
+    result = {
+        "show": name_of(show),
+        "engine": description.engine,
+        "duration": description.duration_ms / 1000,
+        "notes": notes,
+        "segments": segments,
+    }
+    (out / f"{show.stem}.json").write_text(json.dumps(result, ensure_ascii=False, indent=1), "utf-8")
+    (out / f"{show.stem}.rttm").write_text(format_rttm(name_of(Path(show.stem)), turns), "utf-8")
+    counts = Counter(row["status"] for row in segments)
+    console.print(
+        f"{name_of(show)}: {len(segments)} segments,",
+        f"{counts['named']} named, {counts['suggested']} suggested.",
+        *notes,
+    )
 
 
 def _match(scanner: Scanner, description: Description) -> tuple[list[LabelledSpan], list[dict[str, Any]]]:
