@@ -4,7 +4,7 @@ RUN python -m venv /opt/celebvoices && /opt/celebvoices/bin/pip install --no-cac
 
 FROM python:3.15-slim-bookworm
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ffmpeg \
+    && apt-get install -y --no-install-recommends ffmpeg fonts-dejavu-core \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 1000 --create-home celebvoices \
     && install -d -o celebvoices -g celebvoices -m 700 /data /cache

@@ -7,6 +7,7 @@
       |-- SegmentsChanged -> archive.counting -> SheetsWritten -> features.alerts
     ShowPublished
       |-- pipeline.playback
+      |-- pipeline.transcription -> archive.words -> QuotesChanged -> features.alerts
       '-- pipeline.upgrade, for its repeats
 
     SampleQueued -> pipeline.enrolment -> MatchingRequested -> pipeline.matching -> SegmentsChanged
@@ -39,6 +40,7 @@ STAGES = [
         "pipeline.playback",
         [on.ShowAccepted, on.ShowPublished, on.ShowDeleted, on.RecordingReleased, on.SampleDeleted],
     ),
+    Part("pipeline.transcription", [on.ShowPublished, on.SegmentsChanged, on.ShowDeleted, on.SpeakerErased]),
 ]
 FEATURES = [
     Part("features.home"),
@@ -49,13 +51,15 @@ FEATURES = [
     Part("features.imports"),
     Part("features.segments"),
     Part("features.player"),
+    Part("features.transcripts"),
+    Part("features.quotes", [on.SpeakersMerged]),
     Part("features.reviews"),
     Part("features.voices"),
     Part("features.reports"),
     Part("features.exports"),
     Part("features.clips"),
     Part("features.feeds", [on.SpeakersMerged]),
-    Part("features.alerts", [on.SheetsWritten, on.SpeakersMerged, on.ArchiveRestored]),
+    Part("features.alerts", [on.SheetsWritten, on.QuotesChanged, on.SpeakersMerged, on.ArchiveRestored]),
     Part("features.jobs"),
     Part("features.accounts", [on.ServiceStarted]),
     Part("features.operations"),

@@ -15,6 +15,11 @@ def render_item(kind, item, autogen_context):
     return False
 
 
+def include_name(name, kind, parents):
+    """The models leave out the full-text indexes, which differ between the databases."""
+    return not (name or "").startswith(("quote_index", "lexemes"))
+
+
 with context.config.attributes["database"].connect() as connection:
     sqlite = connection.dialect.name == "sqlite"
     if sqlite:
@@ -22,7 +27,11 @@ with context.config.attributes["database"].connect() as connection:
         connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     context.configure(
-        connection=connection, target_metadata=Base.metadata, render_as_batch=True, render_item=render_item
+        connection=connection,
+        target_metadata=Base.metadata,
+        render_as_batch=True,
+        render_item=render_item,
+        include_name=include_name,
     )
     try:
         with context.begin_transaction():

@@ -9,8 +9,12 @@ from app.archive.segments.writing import on_air
 from app.archive.tables.segments import Segment
 from app.archive.tables.shows import Analysis, Show
 from app.archive.tables.speakers import Speaker
+from app.archive.tables.words import Transcript
+from app.archive.words.reading import WHOLE_SHOW
+from app.archive.words.writing import follow_segments, replace_automatic
 from app.core.database import now, transaction
 from app.core.records import fold
+from celebvoices.words.text import Word
 
 AWKWARD_NAME = "=1+1 <b>Zé</b>"
 
@@ -69,3 +73,25 @@ def place_turns(session, show, turns):
             on_air(show, start_ms),
         )
         session.add(segment)
+
+
+def timed(text, start):
+    """Words of 0.4 s, one every half second from `start`."""
+    first_ms = round(start * 1000)
+    return [
+        Word(first_ms + 500 * n, first_ms + 500 * n + 400, word) for n, word in enumerate(text.split(" "))
+    ]
+
+
+def say(show_id, lines):
+    """Give a show its words, {start: text}, as the transcription would."""
+    with transaction() as session:
+        show, words = (
+            session.get(Show, show_id),
+            [w for start, text in lines.items() for w in timed(text, start)],
+        )
+        transcript = session.merge(Transcript(show_id=show_id, track=1, heard=[list(WHOLE_SHOW)]))
+        follow_segments(session, show, transcript)
+        replace_automatic(session, show, [WHOLE_SHOW], words)
+        transcript.status, transcript.finished_at = "ready", now()
+    return show_id

@@ -85,7 +85,7 @@ def _own_settings(monkeypatch, configure, tmp_path_factory):
     """No test sees the developer's archive or settings."""
     for name in [name for name in os.environ if name.startswith("CELEBVOICES_")]:
         monkeypatch.delenv(name)
-    configure(data=tmp_path_factory.mktemp("data"), broker_url="memory://", min_free_bytes=0)
+    configure(data=tmp_path_factory.mktemp("data"), broker_url="memory://", min_free_bytes=0, words="off")
 
 
 @pytest.fixture(scope="session")

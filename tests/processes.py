@@ -50,7 +50,7 @@ class Server:
         port = settings.setdefault("port", free_port())
         self.url = f"http://127.0.0.1:{port}"
         self.data = Path(settings["data"], "demo" if "--demo" in arguments else "")
-        self.env = environment(**{"min_free_bytes": 0, "web_processes": 1} | settings)
+        self.env = environment(**{"min_free_bytes": 0, "web_processes": 1, "words": "off"} | settings)
         self.command, self.arguments = command, arguments
 
     def __enter__(self):

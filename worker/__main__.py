@@ -5,11 +5,11 @@ import sys
 
 from app.core import supervised
 from app.wiring import wire
+lazy from app.jobs.registry import registry
 lazy from worker.tasks import serve
 
 if __name__ == "__main__":
     supervised.attach()
-    # Pages go ahead of background work. On an idle machine this costs nothing.
-    os.nice(10)
     wire()
+    os.nice(min(registry().queues[name].niceness for name in sys.argv[1:]))
     serve(sys.argv[1:])

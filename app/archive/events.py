@@ -26,6 +26,7 @@ class ShowPublished:
     show_id: int
     sounds_different: bool
     """What was heard is not what its earlier analysis heard on that track."""
+    is_first: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,13 @@ class SheetsWritten:
 
 
 @dataclass(frozen=True)
+class QuotesChanged:
+    """A show has new words, or some of its words have another speaker or air time."""
+
+    show_id: int
+
+
+@dataclass(frozen=True)
 class SampleQueued:
     """A sample is to be described, and made part of its speaker's model."""
 
@@ -82,7 +90,7 @@ class SpeakersMerged:
 
 @dataclass(frozen=True)
 class SpeakerErased:
-    """A speaker is deleted, and what describes their segments must go too."""
+    """A speaker is deleted, and what describes their segments must go too. They still have those segments."""
 
     speaker_id: int
     positions: Mapping[int, Sequence[int]]

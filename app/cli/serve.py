@@ -82,7 +82,9 @@ def serve(
 def work(
     queue: Annotated[
         list[str] | None,
-        typer.Option(help="Serve only this queue: analysis, samples, matching, playback, clips or alerts."),
+        typer.Option(
+            help="Serve only this queue: analysis, samples, matching, playback, words, clips or alerts."
+        ),
     ] = None,
     check: Annotated[
         bool, typer.Option("--check", help="Only tell whether one runs on this machine.")

@@ -39,6 +39,12 @@ def initials(name: str) -> str:
     return (letters[0] + (letters[-1] if len(letters) > 1 else "")).upper()
 
 
-def written(when: date, date_only: bool) -> str:
+def written(when: date, date_only: bool, with_zone: bool = False) -> str:
     """4 Jan 2027, 14:05; or the day alone."""
-    return f"{when.day} {when:%b %Y}" if date_only else f"{when.day} {when:%b %Y, %H:%M}"
+    layout = "%b %Y" if date_only else "%b %Y, %H:%M %Z" if with_zone else "%b %Y, %H:%M"
+    return f"{when.day} {when:{layout}}"
+
+
+def excerpt(text: str, letters: int = 280) -> str:
+    """The opening words, with a mark if there are more."""
+    return text if len(text) <= letters else text[:letters].rsplit(" ", 1)[0] + " …"

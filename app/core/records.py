@@ -1,5 +1,6 @@
 """Finding rows, by id or by words whatever their case and accents, and giving them to the API."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import batched
@@ -29,7 +30,8 @@ class View(Schema):
 def fetch[Record: Base](session: Session, kind: type[Record], record_id: int) -> Record:
     if record := session.get(kind, record_id):
         return record
-    raise NotFound(f"There is no {kind.__name__.lower()} {record_id}. It may have been deleted.")
+    noun = re.sub("(?<=.)(?=[A-Z])", " ", kind.__name__).lower()
+    raise NotFound(f"There is no {noun} {record_id}. It may have been deleted.")
 
 
 def batches[T](items: Iterable[T], size: int = 2000) -> Iterator[list[T]]:

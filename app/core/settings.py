@@ -6,16 +6,29 @@ from contextlib import suppress
 from dataclasses import fields
 from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, ByteSize, Field, PositiveFloat, PositiveInt, SecretStr, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ByteSize,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from celebvoices.base.options import EngineChoice, EngineOptions, Precision
 
 Location = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
 Fraction = Annotated[float, Field(ge=0, le=1)]
+
+
+def _lower_case(given: object) -> object:
+    return given.strip().lower() if isinstance(given, str) else given
 
 
 def _default_data() -> Path:
@@ -47,6 +60,8 @@ class Settings(BaseSettings):
     score_threshold: float | None = None
     named_confidence: Fraction = EngineOptions.named_confidence
     suggested_confidence: Fraction = EngineOptions.suggested_confidence
+
+    words: Annotated[Literal["on", "off"] | None, BeforeValidator(_lower_case)] = None
 
     min_free_bytes: ByteSize = ByteSize(200 * 2**20)
     retention_days: PositiveFloat | None = None

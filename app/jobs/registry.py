@@ -21,8 +21,10 @@ type RequeueHook = Callable[[Session, int], None]
 @dataclass(frozen=True)
 class Queue:
     name: str
-    is_isolated: bool = False
-    """Such queues share a process apart from the rest, which a crash in their work then does not delay."""
+    process: str = "general"
+    """Queues with the same share a process. A crash there does not delay the others."""
+    niceness: int = 10
+    """Pages go ahead of background work. On an idle machine this costs nothing."""
     is_private: bool = False
     """Its jobs reach outside the service. Only administrators see them, and each is retried on its own."""
 

@@ -62,9 +62,10 @@ def has_job(kind: str, subject_id: InstrumentedAttribute[int]) -> ColumnElement[
     return subject_id.in_(select(Job.subject_id).where(Job.kind == kind, Job.status.in_(ACTIVE)))
 
 
-def cancel_jobs(session: Session, kind: str, subject_id: int) -> None:
-    """Stop the jobs of a subject that was deleted or is starting afresh. No hook is called."""
-    jobs = update(Job).filter_by(kind=kind, subject_id=subject_id).where(Job.status.in_(ACTIVE))
+def cancel_jobs(session: Session, kind: str, subject_id: int | None = None) -> None:
+    """Stop the jobs of a subject that was deleted or is starting afresh, or of all. No hook is called."""
+    jobs = update(Job).filter_by(kind=kind).where(Job.status.in_(ACTIVE))
+    jobs = jobs if subject_id is None else jobs.filter_by(subject_id=subject_id)
     session.execute(jobs.values(status="cancelled", cause=NOT_NEEDED, finished_at=now()))
 
 

@@ -12,8 +12,10 @@ from app.jobs.sweeper import live_workers, release_jobs
 
 def worker_processes(names: Collection[str] | None = None) -> list[Child]:
     queues = [queue for queue in registry().queues.values() if names is None or queue.name in names]
-    groups = [[queue.name for queue in queues if queue.is_isolated == kind] for kind in (True, False)]
-    return [Child("worker", *group, on_exit=release_jobs) for group in groups if group]
+    groups: dict[str, list[str]] = {}
+    for queue in queues:
+        groups.setdefault(queue.process, []).append(queue.name)
+    return [Child("worker", *group, on_exit=release_jobs) for group in groups.values()]
 
 
 def require_local_worker() -> None:

@@ -3,7 +3,9 @@
 from app.jobs import Queue
 
 # These two share the networks, and a file that crashes the engine holds up nothing else.
-ANALYSIS = Queue("analysis", is_isolated=True)
-SAMPLES = Queue("samples", is_isolated=True)
+ANALYSIS = Queue("analysis", process="engine")
+SAMPLES = Queue("samples", process="engine")
 MATCHING = Queue("matching")
 PLAYBACK = Queue("playback")
+# Names never wait for words.
+WORDS = Queue("words", process="words", niceness=19)

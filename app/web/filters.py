@@ -6,7 +6,8 @@ from datetime import UTC, date, datetime
 from jinja2 import pass_context
 from jinja2.runtime import Context
 
-from app.core.formatting import clock, confidence, duration, initials, percent, plural, written
+from app.archive.words.terms import naming
+from app.core.formatting import clock, confidence, duration, excerpt, initials, percent, plural, written
 
 
 @pass_context
@@ -43,8 +44,10 @@ FILTERS: dict[str, Callable[..., object]] = {
     "date": day,
     "datetime": day_and_time,
     "duration": duration,
+    "excerpt": excerpt,
     "initials": initials,
     "local": local,
+    "naming": naming,
     "percent": percent,
     "plural": plural,
     "written": written,

@@ -3,14 +3,22 @@
 from sqlalchemy import select
 
 from app.archive.tables.archive import UPGRADE, Archive
+from app.archive.words.choice import archive_choice
 from app.core.database import transaction
 from app.core.parts import installed_parts
 from app.core.settings import get_settings
 from app.jobs.presence import abandoned_queues, with_work
-from app.jobs.tables import Job
+from app.jobs.tables import ACTIVE, Job
+from celebvoices.words import DOWNLOAD_BYTES
 
 _NEXT = select(Job.cause).filter_by(status="queued", queue="analysis").order_by(Job.priority, Job.id).limit(1)
 _STATE = select(select(Archive.engine).scalar_subquery(), _NEXT.scalar_subquery())
+_PREPARING = (
+    select(Job.status, Job.progress, Job.cause)
+    .filter_by(kind="prepare_words", subject_id=0)
+    .where(Job.status.in_(ACTIVE))
+    .limit(1)
+)
 
 
 class Site:
@@ -34,6 +42,18 @@ class Site:
         """Those in which jobs wait for want of a worker."""
         with transaction() as session:
             return with_work(session, abandoned_queues(session))
+
+    def words_choice(self) -> str:
+        with transaction() as session:
+            return archive_choice(session)
+
+    def network_news(self) -> str | None:
+        """How far the word network is, or why it cannot be had."""
+        with transaction() as session:
+            job = session.connection().execute(_PREPARING).first()
+        if job and job.status == "running":
+            return f"Preparing the word network ({DOWNLOAD_BYTES / 1e9:.1f} GB): {job.progress:.0%}."
+        return str(job.cause) if job and job.cause else None
 
     def state(self) -> tuple[str | None, object]:
         """The engine, and why a network is missing. The next analysis knows that, wherever workers run."""

@@ -16,6 +16,9 @@ from celebvoices.media.framing import framed, in_sequence, largest
 from celebvoices.media.probe import Media, Video, probe
 from celebvoices.media.process import Node, Progress, run, url
 
+_FOR_SUBTITLES = Video("", "", "", 640, 360, False, Fraction(25), Fraction(16, 9))
+_STYLE = "FontName=DejaVu Sans,FontSize=18,BorderStyle=3,Outline=2,Shadow=0"
+
 
 @dataclass(frozen=True)
 class Cut:
@@ -24,11 +27,13 @@ class Cut:
     path: Path
     start: float
     end: float
+    subtitles: str = ""
+    """SRT to burn into the picture, timed from `start`."""
 
 
-def cut_clip(path: Path, target: Path, start: float, end: float) -> None:
+def cut_clip(path: Path, target: Path, start: float, end: float, subtitles: str = "") -> None:
     """An MP4 of one stretch of a playback copy, exact to the frame."""
-    join_reel([Cut(path, start, end)], target)
+    join_reel([Cut(path, start, end, subtitles)], target)
 
 
 def join_reel(stretches: Sequence[Cut], target: Path, progress: Progress = lambda seconds: None) -> None:
@@ -39,13 +44,14 @@ def join_reel(stretches: Sequence[Cut], target: Path, progress: Progress = lambd
     """
     copies = {path: probe(path) for path in {stretch.path for stretch in stretches}}
     frame = largest(copy.video for copy in copies.values())
+    frame = frame or (_FOR_SUBTITLES if any(stretch.subtitles for stretch in stretches) else None)
     with replacing(target) as partial, tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
         parts: dict[Path, float] = {}
         for number, stretch in enumerate(stretches):
             copy = copies[stretch.path]
             seconds = _whole_frames(copy, stretch, frame.modest_rate if frame else Fraction(1000))
             part = Path(scratch, f"{number}.mov")
-            run(_part(copy, max(0.0, stretch.start), seconds, frame, part), failure=Message("cannot_cut"))
+            run(_part(copy, stretch, seconds, frame, part), failure=Message("cannot_cut"))
             parts[part] = seconds
             progress(sum(parts.values()))
         reel = in_sequence(parts).output(url(partial), **MP4, vcodec="copy", movflags="+faststart")
@@ -60,13 +66,17 @@ def _whole_frames(copy: Media, stretch: Cut, rate: Fraction) -> float:
     return float(max(1, round(seconds * rate)) / rate)
 
 
-def _part(copy: Media, start: float, seconds: float, frame: Video | None, target: Path) -> Node:
+def _part(copy: Media, stretch: Cut, seconds: float, frame: Video | None, target: Path) -> Node:
     # Frames before the start are kept for the filters: with a slow picture, the one on screen is among them.
     # Only the output has a length, since an input's would count from the key frame before the start.
-    opened = copy.open(ss=f"{start:.3f}", noaccurate_seek=None)
+    opened = copy.open(ss=f"{max(0.0, stretch.start):.3f}", noaccurate_seek=None)
     sound = opened["a:0"].filter("atrim", start=0).filter("apad")
     # AAC would add its priming silence at every joint, so the sound is compressed once they are joined.
     options = {"t": f"{seconds:.6f}", "acodec": "pcm_s16le", "ar": PLAYBACK_RATE, "ac": 1}
     if frame is None:
         return sound.output(url(target), **options)
-    return ffmpeg.output(framed(opened, copy.video, frame), sound, url(target), **H264, **options)
+    picture = framed(opened, copy.video, frame)
+    if stretch.subtitles:
+        target.with_suffix(".srt").write_text(stretch.subtitles, "utf-8")
+        picture = picture.filter("subtitles", filename=str(target.with_suffix(".srt")), force_style=_STYLE)
+    return ffmpeg.output(picture, sound, url(target), **H264, **options)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from text_to_num import Token, alpha2digit, find_numbers
+from text_to_num import alpha2digit, find_numbers
 
 from celebvoices.words.text import Word
 
@@ -38,7 +38,9 @@ _LABELS = {"slide", "page", "article", "chapter", "section", "channel", "phase"}
 _SIGNS = {"dollar": "$", "dollars": "$", "euro": "€", "euros": "€"}
 
 
-class _Spoken(Token):
+class _Spoken:
+    """A word, as the library's `Token`."""
+
     def __init__(self, text: str) -> None:
         match = re.fullmatch(r"(\W*)(.*?)(\W*)", text, re.DOTALL)
         assert match
@@ -48,8 +50,8 @@ class _Spoken(Token):
     def text(self) -> str:
         return self.bare
 
-    def nt_separated(self, previous: Token) -> bool:
-        return bool(self.before or (isinstance(previous, _Spoken) and previous.after))
+    def nt_separated(self, previous: _Spoken) -> bool:
+        return bool(self.before or previous.after)
 
     def not_a_number_part(self) -> bool:
         return self.stays

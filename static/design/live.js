@@ -28,6 +28,7 @@ export async function refresh() {
     if (drawn.get(region.id) === region.outerHTML) continue;
     drawn.set(region.id, region.outerHTML);
     document.getElementById(region.id)?.replaceWith(region);
+    window.htmx?.process(region);
     region.dispatchEvent(new Event("redrawn", { bubbles: true }));
   }
   document.getElementById(focused)?.focus({ preventScroll: true });

@@ -36,16 +36,16 @@ on("click", "[data-back]", () => history.back());
 on("click", ".menu :is(a, button)", (item) => item.closest(".menu").hidePopover());
 on("change", "form[data-autosubmit]", (form) => form.requestSubmit());
 
-on("click", "[data-copy]", async (button) => {
-  const { copy } = button.dataset;
-  const text = copy.startsWith("/") ? location.origin + copy : copy;
+export async function copy(text) {
   try {
     await navigator.clipboard.writeText(text);
     toast("Copied.");
   } catch {
     prompt("Copy this:", text); // There is no clipboard on plain HTTP.
   }
-});
+}
+
+on("click", "[data-copy]", ({ dataset }) => copy(dataset.copy.startsWith("/") ? location.origin + dataset.copy : dataset.copy));
 
 on("click", "[data-theme-switch]", () => {
   const root = document.documentElement;

@@ -20,11 +20,24 @@ export async function play(source, start = 0, end = Infinity, paused = false) {
   stretch = { source, start, end, paused };
   panel.classList.remove("idle");
   note.hidden = true;
-  if (video.getAttribute("src") !== source || video.error) video.src = source;
+  if (video.getAttribute("src") !== source || video.error) {
+    video.src = source;
+    video.querySelector("track")?.remove();
+  }
   video.currentTime = start;
   if (paused) return;
   // Rejected when autoplay is not allowed or another stretch follows at once; the controls still work.
   await video.play().catch(() => {});
+}
+
+/** A show's words, as subtitles. The player's own menu switches them, and the choice is remembered. */
+export function loadSubtitles() {
+  video.querySelector("track")?.remove();
+  const source = video.getAttribute("src");
+  if (!("subtitles" in video.dataset) || !video.videoWidth || !source.startsWith("/media/shows/")) return;
+  const element = Object.assign(document.createElement("track"), { kind: "subtitles", label: "Automatic transcript", src: `${source}/subtitles` });
+  video.append(element);
+  element.track.mode = localStorage.subtitles ?? "showing";
 }
 
 export function playElement(element) {
@@ -91,6 +104,8 @@ video.addEventListener("timeupdate", stopAtEnd);
 video.addEventListener("ended", () => stretch && finish());
 video.addEventListener("error", explainFailure);
 video.addEventListener("loadedmetadata", () => screen.classList.toggle("audio", !video.videoWidth));
+video.addEventListener("loadedmetadata", loadSubtitles);
+video.textTracks.addEventListener("change", () => video.textTracks[0] && (localStorage.subtitles = video.textTracks[0].mode));
 video.addEventListener("seeking", () => {
   if (stretch && (video.currentTime < stretch.start - 0.1 || video.currentTime > stretch.end)) stretch = null;
 });

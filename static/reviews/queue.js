@@ -21,6 +21,7 @@ function ask(row) {
   say("tally", decided.length ? `${decided.length} reviewed` : "");
   say("question", row ? `Is this ${link(row).dataset.title}?` : "All done");
   say("whereabouts", row ? `${link(row).dataset.note} · ${row.querySelector(".verdict").textContent.trim()}` : "Nothing is left in this queue.");
+  document.getElementById("said").replaceChildren(row?.querySelector(".said")?.cloneNode(true) ?? "");
   for (const button of document.querySelectorAll("[data-decide]")) {
     button.disabled = button.dataset.decide === "undo" ? !decided.length : !row;
   }

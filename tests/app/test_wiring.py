@@ -73,7 +73,7 @@ def test_a_feature_goes_with_its_package_and_one_line(tmp_path):
     done = subprocess.run(
         [sys.executable, "-c", IN_A_COPY], cwd=tmp_path, env=variables, capture_output=True, text=True
     )
-    queues = "analysis samples matching playback"
+    queues = "analysis samples matching playback words"
     assert done.stdout == f"{tmp_path}/app/__init__.py 200 200 404 {queues}\nFalse False False True\n", (
         done.stderr
     )

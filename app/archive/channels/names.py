@@ -51,9 +51,8 @@ def channel_for(session: Session, name: str) -> Channel:
 
 def forget_if_unused(session: Session, channel: Channel | None) -> None:
     """One that only a show gave rise to goes with its last show."""
-    if channel and not (
-        channel.aliases or channel.time_zone or channel.merging_into_id or is_in_use(session, channel)
-    ):
+    is_set_up = channel and (channel.aliases or channel.time_zone or channel.words != "all")
+    if channel and not (is_set_up or channel.merging_into_id or is_in_use(session, channel)):
         session.delete(channel)
 
 

@@ -1,10 +1,14 @@
 """What is said of an appearance, to programs and to people."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
+
+from sqlalchemy.orm import Session
 
 from app.archive.counting.packing import Records
 from app.archive.tables.shows import Show
 from app.archive.tables.speakers import Speaker
+from app.archive.words.reading import Said, said_in
 from app.core.formatting import confidence, duration, plural, written
 from app.core.schemas import Schema, Worded
 from app.core.settings import get_settings
@@ -25,11 +29,14 @@ class ShowFacts(Schema):
 
 
 class AppearanceSegment(Schema):
+    id: int
     start: float
     end: float
     confidence: float
     status: str
     url: str
+    text: str | None = None
+    text_checked: bool = False
 
 
 class Appearance(Schema):
@@ -48,29 +55,35 @@ class Appearance(Schema):
     @property
     def summary(self) -> str:
         aired_at = self.show.aired_at and self.show.aired_at.astimezone(get_settings().time_zone)
-        zone = f" {aired_at:%Z}" if aired_at and not self.show.date_only else ""
         unsure = [turn.confidence for turn in self.segments if turn.status != "confirmed"]
         facts = (
             self.show.channel,
-            written(self.show.aired_on or aired_at, self.show.date_only) + zone if aired_at else None,
+            written(self.show.aired_on or aired_at, self.show.date_only, with_zone=True)
+            if aired_at
+            else None,
             f"{duration(self.seconds * 1000)} in {plural(len(self.segments), 'segment')}",
             f"recognised automatically, lowest confidence {confidence(min(unsure))}"
             if unsure
             else "confirmed",
         )
-        return " · ".join(filter(None, facts))
+        quoted = max(
+            (turn for turn in self.segments if turn.text), key=lambda t: t.end - t.start, default=None
+        )
+        quote = f"\n{Said(quoted.text or '', quoted.text_checked)}" if quoted else ""
+        return " · ".join(filter(None, facts)) + quote
 
 
 def appearance_of(speaker: Speaker, show: Show, segments: Records) -> Appearance:
     turns = [
         AppearanceSegment(
+            id=segment_id,
             start=start_ms / 1000,
             end=end_ms / 1000,
             confidence=round(sureness, 4),
             status="confirmed" if confirmed else "named",
             url=f"{get_settings().base_url}/shows/{show.id}?t={start_ms / 1000}&end={end_ms / 1000}",
         )
-        for _, _, start_ms, end_ms, sureness, confirmed in segments.tolist()
+        for segment_id, _, start_ms, end_ms, sureness, confirmed in segments.tolist()
     ]
     return Appearance(
         speaker=SpeakerFacts.model_validate(speaker),
@@ -81,3 +94,17 @@ def appearance_of(speaker: Speaker, show: Show, segments: Records) -> Appearance
         url=turns[0].url,
         segments=turns,
     )
+
+
+def add_words(session: Session, appearances: Sequence[Appearance], only_longest: bool = False) -> None:
+    """Give their segments the words that there are by now. A summary quotes the longest."""
+    turns = [
+        turn
+        for each in appearances
+        for turn in sorted(each.segments, key=lambda turn: turn.start - turn.end)[
+            : 1 if only_longest else None
+        ]
+    ]
+    said = said_in(session, [turn.id for turn in turns])
+    for turn in turns:
+        turn.text, turn.text_checked = said.get(turn.id, (None, False))

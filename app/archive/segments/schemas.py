@@ -90,6 +90,8 @@ class SegmentOut(View):
     voice_id: int | None = Field(description="The same for that voice in other shows.")
     review: ReviewMark | None
     media_url: str
+    text: str = Field(description="What is said; empty where there are no words, or none yet.")
+    text_checked: bool = Field(description="A person has checked all of it. Otherwise it is automatic.")
 
     @classmethod
     def of(cls, segment: Segment) -> SegmentOut:
@@ -103,6 +105,8 @@ class SegmentOut(View):
             start=start,
             end=end,
             duration=segment.duration_ms / 1000,
+            text=segment.words,
+            text_checked=segment.words_are_checked,
             speaker_name=segment.speaker and segment.speaker.name,
             media_url=f"/media/shows/{segment.show_id}#t={start},{end}",
         )

@@ -12,6 +12,7 @@ from app.archive.segments.schemas import SegmentFilter
 from app.archive.tables.segments import COUNTED, FormerSegment, Segment, SegmentStatus
 from app.archive.tables.shows import Analysis, Show
 from app.archive.tables.speakers import Speaker
+from app.archive.tables.words import Quote
 from app.core.errors import Gone
 from app.core.paging import Page, Paging
 from app.core.records import batches, fetch
@@ -25,6 +26,7 @@ _RELATED = (
     selectinload(Segment.show).joinedload(Show.analysis).load_only(Analysis.has_video),
     selectinload(Segment.speaker),
     selectinload(Segment.review),
+    selectinload(Segment.quotes).load_only(Quote.text, Quote.is_checked),
 )
 
 

@@ -85,3 +85,6 @@ class AnalysisRequest(Schema):
 class ShowFilter(AirFilter):
     q: Annotated[Text | None, Blank] = Field(default=None, description="Words of the title.")
     status: Annotated[ShowStatus | None, Blank] = None
+    without_words: bool = Field(
+        default=False, description="Only those that a search of words does not cover."
+    )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, and_, exists, or_, select
+from sqlalchemy import ColumnElement, Select, and_, exists, or_, select
 from sqlalchemy.orm import Session, joinedload, selectinload
 
 from app.archive.channels.names import channel_for, forget_if_unused, is_on_channel, zone_of
@@ -19,6 +19,7 @@ from app.archive.tables.archive import lock_archive
 from app.archive.tables.channels import Channel
 from app.archive.tables.segments import Tally
 from app.archive.tables.shows import Show
+from app.archive.words.choice import lacks_words
 from app.core.audit import audit, audit_change
 from app.core.database import now
 from app.core.errors import Conflict, Invalid
@@ -230,14 +231,21 @@ def delete_show(session: Session, show_id: int) -> None:
 
 def list_shows(session: Session, wanted: ShowFilter, paging: Paging, zone: ZoneInfo) -> Page[Show]:
     """Newest first: by air time, or by arrival when there is none."""
-    query = select(Show).where(has_words(Show.search_title, wanted.q)).options(joinedload(Show.analysis))
+    query = shows_like(session, wanted, zone).options(joinedload(Show.analysis))
+    return paginate(session, query, paging, Show.recency, Show.id)
+
+
+def shows_like(session: Session, wanted: ShowFilter, zone: ZoneInfo) -> Select[Show]:
+    query = select(Show).where(has_words(Show.search_title, wanted.q))
     if wanted.status:
         query = query.where(Show.status == wanted.status)
+    if wanted.without_words:
+        query = query.where(lacks_words())
     if wanted.channel:
         query = query.where(is_on_channel(session, Show.channel_id, wanted.channel))
     if wanted.first_day or wanted.last_day:
         query = query.where(_in_period(wanted, zone))
-    return paginate(session, query, paging, Show.recency, Show.id)
+    return query
 
 
 def _in_period(wanted: ShowFilter, zone: ZoneInfo) -> ColumnElement[bool]:

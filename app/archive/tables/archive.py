@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Literal
 
 from sqlalchemy import Text
 from sqlalchemy.orm import Mapped, Session, mapped_column
@@ -6,6 +7,8 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 from app.core.database import Base, lock
 from celebvoices.base.options import EngineName
 lazy from celebvoices.voices.description import METHOD
+
+WordsChoice = Literal["on", "off", "ask"]
 
 
 class Archive(Base):
@@ -28,6 +31,8 @@ class Archive(Base):
     last_voice_id: Mapped[int] = mapped_column(default=0, server_default="0")
     compactions: Mapped[int] = mapped_column(default=0, server_default="0")
     """Rises whenever rows of the matrices move."""
+    words: Mapped[WordsChoice] = mapped_column(Text, default="on", server_default="ask")
+    """`ask` in an archive from before there were words, until an administrator answers."""
 
 
 class GalleryChange(Base):
@@ -47,7 +52,9 @@ class GalleryChange(Base):
 
 
 def get_archive(session: Session) -> Archive:
-    return session.get(Archive, 1, populate_existing=True) or Archive(id=1, version=0, compactions=0)
+    return session.get(Archive, 1, populate_existing=True) or Archive(
+        id=1, version=0, compactions=0, words="on"
+    )
 
 
 def lock_archive(session: Session) -> Archive:

@@ -1,7 +1,11 @@
-from sqlalchemy import JSON, ForeignKey
+from typing import Literal
+
+from sqlalchemy import JSON, ForeignKey, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.core.database import Base
+
+ChannelWords = Literal["all", "enrolled", "off"]
 
 
 class Channel(Base):
@@ -14,6 +18,8 @@ class Channel(Base):
     aliases: Mapped[list[str]] = mapped_column(JSON, default=list)
     time_zone: Mapped[str | None]
     """In which its air times are read, unless they come with a zone."""
+    words: Mapped[ChannelWords] = mapped_column(Text, default="all", server_default="all")
+    """Whose speech is transcribed."""
     merging_into_id: Mapped[int | None] = mapped_column(ForeignKey("channels.id", ondelete="SET NULL"))
     """Set while a worker moves its shows there."""
 

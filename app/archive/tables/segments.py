@@ -7,6 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from app.archive.tables.reviews import Review
 from app.archive.tables.shows import Show
 from app.archive.tables.speakers import Speaker
+from app.archive.tables.words import Quote
 from app.core.database import Base
 
 SegmentStatus = Literal["named", "confirmed", "suggested", "unknown"]
@@ -78,6 +79,22 @@ class Segment(Base):
     show: Mapped[Show] = relationship()
     speaker: Mapped[Speaker | None] = relationship()
     review: Mapped[Review | None] = relationship()
+    quotes: Mapped[list[Quote]] = relationship(
+        primaryjoin="Segment.id == foreign(Quote.segment_id)", order_by=Quote.start_ms, viewonly=True
+    )
+
+    @property
+    def counted_speaker(self) -> Speaker | None:
+        """A suggestion is not a name yet."""
+        return self.speaker if self.status in COUNTED else None
+
+    @property
+    def words(self) -> str:
+        return " ".join(quote.text for quote in self.quotes)
+
+    @property
+    def words_are_checked(self) -> bool:
+        return bool(self.quotes) and all(quote.is_checked for quote in self.quotes)
 
 
 class FormerSegment(Base):

@@ -7,9 +7,11 @@ from celebvoices.base.options import EngineChoice
 lazy from app.cli.offline.evaluating import evaluate_suite
 lazy from app.cli.offline.scanning import scan_shows
 lazy from app.cli.offline.training import train_from
+lazy from app.cli.offline.transcribing import prepare_words
 lazy from app.core.settings import get_settings
 lazy from celebvoices.base.errors import NetworkMissing
 lazy from celebvoices.runtime import networks
+lazy from celebvoices.words.preparing import folder_of, is_prepared
 
 commands = typer.Typer()
 
@@ -58,6 +60,7 @@ def models(
     action: Annotated[
         Literal["show", "fetch"], typer.Argument(help="fetch downloads what is missing.")
     ] = "show",
+    words: Annotated[bool, typer.Option("--words", help="Fetch the word network too: 2.5 GB.")] = False,
 ) -> None:
     """Show the neural networks, or fetch them."""
     folder, failed = get_settings().models, False
@@ -71,5 +74,14 @@ def models(
         except NetworkMissing as error:
             state, failed = str(error), True
         typer.echo(f"{network.name} ({network.licence}, {network.repository}): {state}")
+    if words and action == "fetch":
+        prepare_words()
+    options, network = get_settings().engine_options, networks.WORDS
+    state = (
+        folder_of(options)
+        if is_prepared(options)
+        else "not prepared. A worker does it, or `models fetch --words`."
+    )
+    typer.echo(f"{network.name} ({network.licence}, {network.repository}): {state}")
     if failed:
         raise typer.Exit(1)

@@ -2,12 +2,15 @@
 
 import secrets
 from collections.abc import Sequence
+from datetime import timedelta
 
 from pydantic_core import to_json
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from app.archive.counting.appearances import Appearance
+from app.archive.counting.appearances import Appearance, add_words
+from app.archive.tables.words import SavedSearch, Transcript
+from app.archive.words.schemas import QuoteOut
 from app.core.audit import audit
 from app.core.database import now
 from app.core.encryption import WrongKey
@@ -15,23 +18,63 @@ from app.core.errors import Conflict
 from app.core.paging import Page, Paging, paginate
 from app.core.records import fetch
 from app.features.alerts.tables import Delivery, Destination
-from app.jobs import enqueue
+from app.jobs import Wait, enqueue
 from app.jobs.service import cancel_jobs
 from celebvoices.base.messages import Message
 
+QUOTE_WAIT = timedelta(minutes=1)
+QUOTES_A_MESSAGE = 20
 TEST_SUBJECT = "Test alert"
 TEST_TEXT = "This is a test. Alerts from Celebrity Voices will arrive here."
 
 
 def tell(session: Session, destination: Destination, appearances: Sequence[Appearance]) -> None:
     """A program gets an event for each appearance; people get one message for all found together."""
-    if destination.kind == "webhook":
-        for appearance in appearances:
-            _queue(session, destination, appearance.headline, _event("appearance.found", appearance))
-    elif appearances:
-        more = f", and {len(appearances) - 1} more" if appearances[1:] else ""
-        text = "\n\n".join(f"{each.headline}\n{each.summary}\n{each.url}" for each in appearances)
-        _queue(session, destination, appearances[0].headline + more, text)
+    for some in _messages(destination, appearances):
+        delivery = _queue(session, destination, _subject(some), _body(destination, some))
+        delivery.unquoted = [each.model_dump(mode="json") for each in some]
+
+
+def tell_quotes(
+    session: Session, destination: Destination, search: SavedSearch, quotes: Sequence[QuoteOut]
+) -> None:
+    for some in _messages(destination, quotes):
+        data = {"search": {"id": search.id, "name": search.name}, "quote": some[0]}
+        body = (
+            _event("quote.found", data) if destination.kind == "webhook" else _text(some[:QUOTES_A_MESSAGE])
+        )
+        _queue(session, destination, f"{search.name}: {_subject(some)}", body)
+
+
+def add_quotes(session: Session, delivery: Delivery) -> None:
+    """Before the first attempt. Raises `Wait` while the words that its destination waits for are coming."""
+    appearances = [Appearance.model_validate(each) for each in delivery.unquoted or ()]
+    add_words(session, appearances)
+    unquoted = [each.show.id for each in appearances if not any(turn.text for turn in each.segments)]
+    coming = exists().where(
+        Transcript.show_id.in_(unquoted), Transcript.status.in_(["queued", "transcribing"])
+    )
+    may_wait = delivery.destination.waits_for_quote and now() < delivery.created_at + QUOTE_WAIT
+    if may_wait and unquoted and session.scalar(select(coming)):
+        raise Wait(Message("waiting_for_quote"))
+    if appearances:
+        delivery.body, delivery.unquoted = _body(delivery.destination, appearances), None
+
+
+def _messages[News](destination: Destination, news: Sequence[News]) -> list[Sequence[News]]:
+    return [[each] for each in news] if destination.kind == "webhook" else [news] if news else []
+
+
+def _subject(news: Sequence[Appearance | QuoteOut]) -> str:
+    return news[0].headline + (f", and {len(news) - 1} more" if news[1:] else "")
+
+
+def _text(news: Sequence[Appearance | QuoteOut]) -> str:
+    return "\n\n".join(f"{each.headline}\n{each.summary}\n{each.url}" for each in news)
+
+
+def _body(destination: Destination, appearances: Sequence[Appearance]) -> str:
+    return _event("appearance.found", appearances[0]) if destination.kind == "webhook" else _text(appearances)
 
 
 def send_test(session: Session, destination: Destination) -> Delivery:

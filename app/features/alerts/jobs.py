@@ -48,6 +48,7 @@ def deliver(run: Run) -> None:
         if deliveries.is_held_back(delivery):
             deliveries.stop(delivery)
             return
+        deliveries.add_quotes(session, delivery)
         delivery.status = "pending"
     outcome = _send(delivery)
     # What has arrived is recorded even if the job was stopped meanwhile, so that it is never sent again.

@@ -1,12 +1,16 @@
 from sqlalchemy.orm import Session
 
-from app.archive.events import ArchiveRestored, SheetsWritten, SpeakersMerged
-from app.features.alerts import news
+from app.archive.events import ArchiveRestored, QuotesChanged, SheetsWritten, SpeakersMerged
+from app.features.alerts import mentions, news
 from app.features.alerts.service import adopt_restored
 
 
 def tell_news(session: Session, event: SheetsWritten) -> None:
     news.tell_news(session, event.show_ids)
+
+
+def tell_mentions(session: Session, event: QuotesChanged) -> None:
+    mentions.tell_mentions(session, event.show_id)
 
 
 def hand_over_alerts(session: Session, event: SpeakersMerged) -> None:

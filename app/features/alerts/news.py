@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 import numpy as np
-from sqlalchemy import delete, or_, select, update
+from sqlalchemy import Select, delete, or_, select, update
 from sqlalchemy.orm import Session
 
 from app.archive.counting import overlaps
@@ -37,22 +37,28 @@ def tell_news(session: Session, show_ids: Sequence[int]) -> None:
         if told[appearance.speaker.id] <= SHOWS_TOLD_AT_ONCE:
             news.append(appearance)
     if news:
-        for destination in session.scalars(select(Destination).filter_by(enabled=True)).all():
+        for destination in session.scalars(
+            select(Destination).filter_by(enabled=True, appearances=True)
+        ).all():
             wanted = destination.speaker_ids
             deliveries.tell(
                 session, destination, [a for a in news if wanted is None or a.speaker.id in wanted]
             )
 
 
-def _record_new(session: Session, show_ids: set[int]) -> Iterator[Appearance]:
-    """The untold appearances in recent shows, latest first. An undated upload is as recent as its arrival."""
+def recent_shows(session: Session) -> Select[int]:
+    """Those that can be news. An undated upload is as recent as its arrival."""
     since = now() - timedelta(hours=get_settings().alert_max_age_hours)
     dated_or_uploaded = or_(Show.aired_at.is_not(None), ~Show.backlog)
     recent = select(Show.id).where(Show.recency <= -int(since.timestamp()), dated_or_uploaded)
-    if upgraded_at := session.scalar(select(Archive.upgraded_at)):
-        # An upgrade finds more in the shows that it met, and none of that is news.
-        recent = recent.where(Show.ready_at > upgraded_at)
-    for show_id in session.scalars(recent.order_by(Show.recency, Show.id)).all():
+    upgraded_at = session.scalar(select(Archive.upgraded_at))
+    # An upgrade finds more in the shows that it met, and none of that is news.
+    return recent.where(Show.ready_at > upgraded_at) if upgraded_at else recent
+
+
+def _record_new(session: Session, show_ids: set[int]) -> Iterator[Appearance]:
+    """The untold appearances in recent shows, latest first."""
+    for show_id in session.scalars(recent_shows(session).order_by(Show.recency, Show.id)).all():
         if show_id in show_ids:
             yield from _record_show(session, show_id)
 

@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
@@ -11,12 +11,19 @@ Followed = Annotated[
     AfterValidator(lambda ids: sorted(set(ids)) if ids else None),
     Field(description="Whose appearances to tell. Null or empty for every speaker."),
 ]
+Searches = Annotated[
+    list[Id], AfterValidator(lambda ids: sorted(set(ids))), Field(description="Saved searches to tell of.")
+]
+WAITING = "Hold an appearance for up to a minute, so that it comes with its words."
 
 
 class DestinationIn(Schema):
     name: Name
     url: Text = Field(description="http(s)://… for a signed webhook; any Apprise URL for e-mail or chat.")
     speaker_ids: Followed = None
+    appearances: bool = Field(True, description="False for one that hears only of its saved searches.")
+    search_ids: Searches = Field(default_factory=list)
+    waits_for_quote: bool | None = Field(None, description=f"{WAITING} Default: except for a webhook.")
 
 
 class DestinationChange(Schema):
@@ -27,6 +34,9 @@ class DestinationChange(Schema):
     secret: Annotated[Text | None, Blank] = Field(None, description="A webhook's signing secret, `whsec_…`.")
     enabled: bool | None = None
     speaker_ids: Followed = None
+    appearances: bool | None = None
+    search_ids: Searches | None = None
+    waits_for_quote: bool | None = Field(None, description=WAITING)
 
 
 class DestinationForm(DestinationChange):
@@ -34,7 +44,12 @@ class DestinationForm(DestinationChange):
 
     name: Name
     enabled: bool = False
-    every_speaker: bool | None = None
+    every_speaker: Literal["none"] | bool | None = None
+    search_ids: Searches = Field(default_factory=list)
+
+
+class SearchAudience(Schema):
+    destination_ids: list[Id] = Field(default_factory=list)
 
 
 class DestinationOut(Schema):
@@ -43,6 +58,9 @@ class DestinationOut(Schema):
     kind: DestinationKind
     address: str = Field(description="The host or the service. The full URL is never shown again.")
     speaker_ids: list[int] | None
+    appearances: bool
+    search_ids: list[int]
+    waits_for_quote: bool
     enabled: bool
     needs_secrets: bool = Field(
         description="Its key is missing: it sends nothing until `url` is given again."

@@ -6,6 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.archive.tables.speakers import Speaker
+from app.archive.tables.words import SavedSearch
 from app.core.audit import Facts, audit, audit_change
 from app.core.encryption import WrongKey, decrypt, encrypt
 from app.core.errors import Invalid
@@ -30,6 +31,23 @@ def _follow(session: Session, destination: Destination, speaker_ids: list[int] |
     destination.speaker_ids = speaker_ids
 
 
+def search_names(session: Session) -> dict[int, str]:
+    return dict(session.execute(select(SavedSearch.id, SavedSearch.name).order_by(SavedSearch.id)).all())
+
+
+def _follow_searches(session: Session, destination: Destination, search_ids: list[int]) -> None:
+    if unknown := set(search_ids).difference(search_names(session), destination.search_ids or ()):
+        raise Invalid(f"There is no saved search {min(unknown)}.", field="search_ids")
+    destination.search_ids = search_ids
+
+
+def choose_audience(session: Session, search_id: int, destination_ids: list[int]) -> None:
+    for destination in session.scalars(select(Destination)).all():
+        others = set(destination.search_ids) - {search_id}
+        search_ids = sorted(others | {search_id} if destination.id in destination_ids else others)
+        change(session, destination, DestinationChange.model_validate({"search_ids": search_ids}))
+
+
 def _set_address(destination: Destination, url: str) -> None:
     kind, address = transports.describe(url)
     if destination.kind not in (None, kind):
@@ -52,9 +70,12 @@ def _saved(destination: Destination, new_secret: str | None) -> SavedDestination
 
 
 def create(session: Session, wanted: DestinationIn) -> SavedDestination:
-    destination = Destination(name=wanted.name)
+    destination = Destination(name=wanted.name, appearances=wanted.appearances)
+    _follow_searches(session, destination, wanted.search_ids)
     _follow(session, destination, wanted.speaker_ids)
     _set_address(destination, wanted.url)
+    is_for_people = destination.kind != "webhook"
+    destination.waits_for_quote = is_for_people if wanted.waits_for_quote is None else wanted.waits_for_quote
     new_secret = _set_secret(destination, transports.new_secret()) if destination.kind == "webhook" else None
     session.add(destination)
     session.flush()
@@ -76,7 +97,12 @@ def _facts(session: Session, destination: Destination) -> Facts:
     return {
         "name": destination.name,
         "state": Message("sending") if destination.enabled else Message("paused"),
-        "speakers": followed or Message("every_speaker"),
+        "speakers": (followed or Message("every_speaker")) if destination.appearances else None,
+        "searches": [
+            verbatim(name) for n, name in search_names(session).items() if n in destination.search_ids
+        ]
+        or None,
+        "waits_for_quote": str(destination.waits_for_quote).lower(),
     }
 
 
@@ -85,6 +111,12 @@ def change(session: Session, destination: Destination, wanted: DestinationChange
     destination.name = wanted.name or destination.name
     if "speaker_ids" in wanted.model_fields_set:
         _follow(session, destination, wanted.speaker_ids)
+    if wanted.search_ids is not None:
+        _follow_searches(session, destination, wanted.search_ids)
+    for name, value in wanted.model_dump(
+        include={"appearances", "waits_for_quote"}, exclude_none=True
+    ).items():
+        setattr(destination, name, value)
     if wanted.secret:
         _set_secret(destination, wanted.secret)
         audit(session, "destination.change", destination.id, Message("new_secret", name=destination.name))

@@ -1,7 +1,7 @@
 from datetime import datetime
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
-from sqlalchemy import JSON, ForeignKey, Index, Text, false
+from sqlalchemy import JSON, ForeignKey, Index, Text, false, true
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.core.columns import JsonWithMessages
@@ -25,6 +25,10 @@ class Destination(Base):
     encrypted_secret: Mapped[str | None]
     speaker_ids: Mapped[list[int] | None] = mapped_column(JSON(none_as_null=True))
     """None for every speaker, and never empty: a deleted speaker's id stays."""
+    appearances: Mapped[bool] = mapped_column(default=True, server_default=true())
+    """Without them it hears only of its saved searches."""
+    search_ids: Mapped[list[int]] = mapped_column(JSON, default=list, server_default="[]")
+    waits_for_quote: Mapped[bool] = mapped_column(default=False, server_default=false())
     enabled: Mapped[bool] = mapped_column(default=True)
     created_at: Mapped[datetime] = mapped_column(default=now)
 
@@ -59,6 +63,19 @@ class Alert(Base):
     end_ms: Mapped[int]
 
 
+class Mention(Base):
+    """A stretch that a saved search has told, and never tells again."""
+
+    __tablename__ = "mentions"
+
+    show_id: Mapped[int] = mapped_column(ForeignKey("shows.id", ondelete="CASCADE"), primary_key=True)
+    search_id: Mapped[int] = mapped_column(
+        ForeignKey("saved_searches.id", ondelete="CASCADE"), primary_key=True, index=True
+    )
+    start_ms: Mapped[int] = mapped_column(primary_key=True)
+    end_ms: Mapped[int]
+
+
 class Attempt(TypedDict):
     at: str
     detail: Message
@@ -74,6 +91,8 @@ class Delivery(Base):
     """The `webhook-id`: the same on every attempt, so that a receiver can drop repeats."""
     subject: Mapped[str]
     body: Mapped[str]
+    unquoted: Mapped[list[Any] | None] = mapped_column(JSON(none_as_null=True))
+    """Its appearances, until the first attempt writes the body again with their words."""
     is_test: Mapped[bool] = mapped_column(default=False, server_default=false())
     status: Mapped[DeliveryStatus] = mapped_column(Text, default="pending")
     attempts: Mapped[list[Attempt]] = mapped_column(JsonWithMessages, default=list)

@@ -2,6 +2,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
+from app.archive.tables.channels import ChannelWords
 from app.core.records import View
 from app.core.schemas import Blank, Id, Name, Schema, Zone
 
@@ -19,6 +20,7 @@ class ChannelFields(Schema):
     time_zone: Annotated[Zone | None, Blank] = Field(
         default=None, description="For air times that come without one, from now on."
     )
+    words: ChannelWords = Field(default="all", description="Whose speech is transcribed, from now on.")
 
 
 class ChannelIn(ChannelFields):
@@ -44,6 +46,7 @@ class ChannelOut(View):
     name: str
     aliases: list[str]
     time_zone: str | None
+    words: ChannelWords
     show_count: int
     version: str
     merging_into_id: int | None = Field(description="Set while a worker moves its shows to that channel.")

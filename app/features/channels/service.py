@@ -52,7 +52,12 @@ def _version(channel: Channel) -> str:
 
 
 def _facts(channel: Channel) -> Facts:
-    return {"name": channel.name, "aliases": ", ".join(channel.aliases), "time_zone": channel.time_zone}
+    return {
+        "name": channel.name,
+        "aliases": ", ".join(channel.aliases),
+        "time_zone": channel.time_zone,
+        "words": channel.words,
+    }
 
 
 def _apply(session: Session, channel: Channel, wanted: ChannelFields) -> None:
@@ -68,6 +73,8 @@ def _apply(session: Session, channel: Channel, wanted: ChannelFields) -> None:
             )
     distinct = {identity(alias): alias for alias in aliases if identity(alias) != identity(name)}
     channel.name, channel.aliases = name, list(distinct.values())
+    if "words" in given:
+        channel.words = wanted.words
     if "time_zone" in given:
         channel.time_zone = wanted.time_zone.key if wanted.time_zone else None
 

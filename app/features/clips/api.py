@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Depends
+from fastapi import APIRouter, Depends, Query
 from fastapi.responses import FileResponse
 
 from app.archive.segments.service import get_segment
@@ -9,8 +9,17 @@ from app.core.errors import Conflict
 from app.core.paging import Page
 from app.core.schemas import Id
 from app.features.clips import reels, shares
-from app.features.clips.schemas import LEAD_IN_SECONDS, LeadIn, NewShare, Reel, ReelIn, ShareIn, ShareOut
-from app.features.clips.service import Clip, clip_of, clip_response
+from app.features.clips.schemas import (
+    ClipOptions,
+    NewShare,
+    Reel,
+    ReelIn,
+    ShareIn,
+    ShareOut,
+    StretchOptions,
+    StretchShareIn,
+)
+from app.features.clips.service import Clip, clip_between, clip_of, clip_response
 from app.web.access import any_user
 from app.web.dependencies import PagingDep, SessionDep, ZoneDep
 from app.web.downloads import attachment, file_stem
@@ -18,10 +27,15 @@ from app.web.downloads import attachment, file_stem
 router = APIRouter(tags=["Clips"])
 
 
-def _clip(segment_id: Id, lead_in: LeadIn = LEAD_IN_SECONDS) -> Clip:
+def _clip(segment_id: Id, wanted: Annotated[ClipOptions, Query()]) -> Clip:
     """On a session of its own, so that no connection is held while the clip is cut."""
     with transaction() as session:
-        return clip_of(get_segment(session, segment_id), lead_in)
+        return clip_of(session, get_segment(session, segment_id), wanted)
+
+
+def _stretch(show_id: Id, wanted: Annotated[StretchOptions, Query()]) -> Clip:
+    with transaction() as session:
+        return clip_between(session, show_id, wanted)
 
 
 @router.get("/segments/{segment_id}/clip.mp4", response_class=FileResponse)
@@ -29,10 +43,22 @@ async def download_clip(clip: Annotated[Clip, Depends(_clip)]) -> FileResponse:
     return await clip_response(clip)
 
 
+@router.get("/shows/{show_id}/clip.mp4", response_class=FileResponse)
+async def download_stretch(clip: Annotated[Clip, Depends(_stretch)]) -> FileResponse:
+    """Any stretch, such as a quote's."""
+    return await clip_response(clip)
+
+
 @router.post("/segments/{segment_id}/shares", status_code=201)
 def share_segment(session: SessionDep, segment_id: Id, wanted: ShareIn | None = None) -> NewShare:
-    """A link that opens this clip, and nothing else, without signing in."""
-    return shares.create(session, get_segment(session, segment_id), wanted or ShareIn())
+    """A link that opens this clip with its words, and nothing else, without signing in."""
+    wanted = wanted or ShareIn()
+    return shares.create(session, clip_of(session, get_segment(session, segment_id), wanted), wanted)
+
+
+@router.post("/shows/{show_id}/shares", status_code=201)
+def share_stretch(session: SessionDep, show_id: Id, wanted: StretchShareIn) -> NewShare:
+    return shares.create(session, clip_between(session, show_id, wanted), wanted)
 
 
 @router.get("/shares")

@@ -5,17 +5,31 @@ from pydantic import Field, model_validator
 
 from app.archive.counting.clock import DEFAULT_BANDS
 from app.archive.counting.selection import Selection
-from app.archive.segments.schemas import Day
+from app.archive.segments.schemas import Day, Stretch
 from app.core.schemas import Blank, Id, Name, Schema, Worded, Zone
 
 LeadIn = Annotated[float, Field(ge=0, le=60, description="Seconds to start before the speech.")]
 LEAD_IN_SECONDS = 2.0
 
 
-class ShareIn(Schema):
-    title: Annotated[Name | None, Blank] = Field(default=None, description="All that the recipient reads.")
+class ClipOptions(Schema):
     lead_in: LeadIn = LEAD_IN_SECONDS
+    subtitles: bool = Field(default=False, description="Burn its words into the picture.")
+
+
+class StretchOptions(ClipOptions, Stretch):
+    lead_in: LeadIn = 0
+
+
+class ShareIn(ClipOptions):
+    title: Annotated[Name | None, Blank] = Field(
+        default=None, description="The recipient reads this and the words."
+    )
     expires_in_hours: float = Field(default=7 * 24, gt=0, le=366 * 24)
+
+
+class StretchShareIn(ShareIn, StretchOptions):
+    lead_in: LeadIn = 0
 
 
 class ShareOut(Schema):

@@ -5,7 +5,8 @@ from datetime import timedelta
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.archive.tables.segments import Segment
+from app.archive.tables.shows import Show
+from app.archive.words.reading import words_in
 from app.core.audit import actor_name, audit
 from app.core.database import now
 from app.core.errors import Gone, NotFound
@@ -13,20 +14,23 @@ from app.core.paging import Page, Paging, paginate
 from app.core.records import fetch
 from app.core.settings import get_settings
 from app.features.clips.schemas import NewShare, ShareIn, ShareOut
-from app.features.clips.service import clip_of
+from app.features.clips.service import Clip
 from app.features.clips.tables import Share
 from app.web.credentials import hash_secret, new_secret
 
 
-def create(session: Session, segment: Segment, wanted: ShareIn) -> NewShare:
-    if segment.show.media_expired_at:
+def create(session: Session, clip: Clip, wanted: ShareIn) -> NewShare:
+    if fetch(session, Show, clip.show_id).media_expired_at:
         raise Gone("This show's media was removed at the end of its retention period.")
-    clip, token = clip_of(segment, wanted.lead_in), new_secret()
+    token, (words_start_ms, words_end_ms) = new_secret(), clip.own_ms or (None, None)
     share = Share(
         token_hash=hash_secret(token),
         show_id=clip.show_id,
         start_ms=clip.start_ms,
         end_ms=clip.end_ms,
+        words_start_ms=words_start_ms,
+        words_end_ms=words_end_ms,
+        burns_subtitles=clip.burns_subtitles,
         title=wanted.title or clip.title,
         created_by=actor_name(session),
         expires_at=now() + timedelta(hours=wanted.expires_in_hours),
@@ -46,6 +50,12 @@ def open_link(session: Session, token: str) -> Share:
         ended = "has expired" if share.status == "expired" else "was revoked"
         raise Gone(f"This link {ended}. Ask its sender for a new one.")
     return share
+
+
+def shared_clip(session: Session, share: Share) -> Clip:
+    span = (share.words_start_ms or 0, share.words_end_ms) if share.words_end_ms else None
+    words = words_in(session, share.show_id, span) if span else []
+    return Clip(share.show_id, share.start_ms, share.end_ms, share.title, span, words, share.burns_subtitles)
 
 
 def revoke(session: Session, share_id: int) -> None:

@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.archive.tables.shows import Show
@@ -18,6 +18,10 @@ class Share(Base):
     show_id: Mapped[int] = mapped_column(ForeignKey("shows.id", ondelete="CASCADE"), index=True)
     start_ms: Mapped[int]
     end_ms: Mapped[int]
+    words_start_ms: Mapped[int | None]
+    words_end_ms: Mapped[int | None]
+    """The words that it shows. A link from before there were words shows none."""
+    burns_subtitles: Mapped[bool] = mapped_column(default=False, server_default=false())
     title: Mapped[str]
     created_by: Mapped[str]
     created_at: Mapped[datetime] = mapped_column(default=now)

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session, joinedload
 from app.archive.counting.appearances import ShowFacts
 from app.archive.tables.segments import COUNTED, Segment
 from app.archive.tables.shows import Show
-from app.features.exports.formats import webvtt
+from app.core.subtitles import Cue, webvtt
 from app.web.downloads import Separator, attachment, csv_download, file_stem
 from celebvoices.matching.rttm import format_rttm
 
@@ -21,8 +21,8 @@ CLASSIFIERS = ("voiceprint", "gmm_ubm", "svm_gsv", "combined")
 
 def _label(segment: Segment) -> str:
     """A suggestion is not a name yet, so it leaves the product as an unknown voice."""
-    if segment.speaker and segment.status in COUNTED:
-        return segment.speaker.name
+    if speaker := segment.counted_speaker:
+        return speaker.name
     return f"unknown-{(segment.voice or 0) + 1}"
 
 
@@ -36,7 +36,8 @@ def show_file(session: Session, show: Show, kind: ShowFormat, separator: Separat
     if kind == "rttm":
         return Response(format_rttm(stem, spans), media_type="text/plain", headers=headers)
     if kind == "vtt":
-        return Response(webvtt(spans), media_type="text/vtt", headers=headers)
+        cues = (Cue(start_ms, end_ms, " ".join(name.split()), name) for start_ms, end_ms, name in spans)
+        return Response(webvtt(cues), media_type="text/vtt", headers=headers)
     rows = [
         (
             s.id,

@@ -1,6 +1,7 @@
 from fastapi import APIRouter
 
 from app.archive.tables.speakers import Speaker
+from app.archive.tables.words import SavedSearch
 from app.core.paging import Page
 from app.core.records import fetch
 from app.core.schemas import Id
@@ -22,6 +23,18 @@ def create_feed(session: SessionDep, user: UserDep, speaker_id: Id) -> NewFeed:
 @router.get("/speakers/{speaker_id}/feeds")
 def list_feeds(session: SessionDep, user: UserDep, speaker_id: Id, paging: PagingDep) -> Page[FeedOut]:
     return service.listing(session, user, fetch(session, Speaker, speaker_id), paging)
+
+
+@router.post("/searches/{search_id}/feeds", status_code=201)
+@any_user
+def create_search_feed(session: SessionDep, user: UserDep, search_id: Id) -> NewFeed:
+    """The address of an Atom feed of a saved search's latest quotes."""
+    return service.create(session, user, fetch(session, SavedSearch, search_id))
+
+
+@router.get("/searches/{search_id}/feeds")
+def list_search_feeds(session: SessionDep, user: UserDep, search_id: Id, paging: PagingDep) -> Page[FeedOut]:
+    return service.listing(session, user, fetch(session, SavedSearch, search_id), paging)
 
 
 @router.delete("/feeds/{feed_id}", status_code=204)

@@ -7,7 +7,8 @@ from app.core.schemas import Schema
 
 class FeedOut(Schema):
     id: int
-    speaker_id: int
+    speaker_id: int | None
+    search_id: int | None
     created_by: str
     created_at: datetime
 

@@ -9,7 +9,7 @@ from app.core.errors import NotFound
 from app.core.paging import Page, Paging, paginate
 from app.core.settings import get_settings
 from app.features.feeds.schemas import FeedOut, NewFeed
-from app.features.feeds.tables import Feed
+from app.features.feeds.tables import Feed, Subject
 from app.web.credentials import hash_secret, new_secret
 from app.web.roles import Actor
 
@@ -18,17 +18,21 @@ def _visible_to(user: Actor) -> Select[Feed]:
     return select(Feed) if user.is_admin else select(Feed).filter_by(user_id=user.id)
 
 
-def create(session: Session, user: Actor, speaker: Speaker) -> NewFeed:
+def _key(subject: Subject) -> dict[str, int]:
+    return {"speaker_id" if isinstance(subject, Speaker) else "search_id": subject.id}
+
+
+def create(session: Session, user: Actor, subject: Subject) -> NewFeed:
     token = new_secret()
-    feed = Feed(speaker_id=speaker.id, user_id=user.id, token_hash=hash_secret(token))
+    feed = Feed(**_key(subject), user_id=user.id, token_hash=hash_secret(token))
     session.add(feed)
     session.flush()
-    audit(session, "feed.create", feed.id, speaker.name)
+    audit(session, "feed.create", feed.id, subject.name)
     return NewFeed(**dict(FeedOut.model_validate(feed)), url=f"{get_settings().base_url}/feeds/{token}.atom")
 
 
-def listing(session: Session, user: Actor, speaker: Speaker, paging: Paging) -> Page[FeedOut]:
-    query = _visible_to(user).filter_by(speaker_id=speaker.id)
+def listing(session: Session, user: Actor, subject: Subject, paging: Paging) -> Page[FeedOut]:
+    query = _visible_to(user).filter_by(**_key(subject))
     return paginate(session, query, paging, Feed.id, descending=True).map(FeedOut.model_validate)
 
 
@@ -36,7 +40,7 @@ def revoke(session: Session, user: Actor, feed_id: int) -> None:
     feed = session.scalar(_visible_to(user).filter_by(id=feed_id))
     if feed is None:
         raise NotFound(f"You have no feed {feed_id}.")
-    audit(session, "feed.revoke", feed.id, feed.speaker.name)
+    audit(session, "feed.revoke", feed.id, feed.subject.name)
     session.delete(feed)
 
 

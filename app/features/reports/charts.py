@@ -1,13 +1,12 @@
 """The shape of the chart of speaking time over the days."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
-from functools import lru_cache
+from datetime import date
 
 from app.archive.counting.clock import UNDATED, date_of
+from app.core.periods import Calendar
 from app.features.reports.totals import Table
 
-MOST_COLUMNS = 93
 _STEPS_SECONDS = (
     1,
     5,
@@ -40,17 +39,6 @@ class Chart:
     """The top of the axis: twice a round length of time."""
 
 
-@lru_cache(maxsize=4096)
-def _span(day: date, unit: str) -> tuple[str, date]:
-    """The name and last day of the day, month or year that holds `day`."""
-    if unit == "day":
-        return f"{day.day} {day:%b %Y}", day
-    if unit == "month":
-        following = (day.replace(day=28) + timedelta(4)).replace(day=1)
-        return f"{day:%b %Y}", following - timedelta(1)
-    return str(day.year), date(day.year, 12, 31)
-
-
 def over_time(by_day: Table) -> Chart | None:
     """A column for each day, month or year, silent ones too. None when there is one day or less to show."""
     sums, scope = by_day.sums, by_day.source.scope
@@ -61,18 +49,12 @@ def over_time(by_day: Table) -> Chart | None:
     first, last = scope.first_day or days[0][0], scope.last_day or days[-1][0]
     if first == last:
         return None
-    length = (last - first).days
-    unit = "day" if length < MOST_COLUMNS else "month" if length < MOST_COLUMNS * 30 else "year"
-    columns: dict[str, Column] = {}
-    day = first
-    while day <= last:
-        label, end = _span(day, unit)
-        columns[label] = Column(label, day, min(end, last))
-        day = end + timedelta(1)
+    calendar = Calendar(first, last)
+    columns = {period: Column(*period) for period in calendar.periods}
     for day, confirmed_ms, automatic_ms in days:
-        column = columns[_span(day, unit)[0]]
+        column = columns[calendar.period_of(day)]
         column.confirmed_ms += confirmed_ms
         column.automatic_ms += automatic_ms
     highest = max(column.confirmed_ms + column.automatic_ms for column in columns.values())
     top_ms = next(step * 2000 for step in _STEPS_SECONDS if step * 2000 >= highest)
-    return Chart(unit, list(columns.values()), top_ms)
+    return Chart(calendar.unit, list(columns.values()), top_ms)

@@ -17,6 +17,8 @@ class Appearance:
     segments: list[tuple[int, int]] = field(default_factory=list)
     total_ms: int = 0
     confirmed_ms: int = 0
+    longest: tuple[int, int] = (0, 0)
+    """The length and id of its longest segment, which is the one to quote."""
 
     def on_air(self, offset_ms: int, zone: ZoneInfo, layout: str) -> str | None:
         """What the clock showed at a moment of the show, if that is known."""
@@ -29,11 +31,12 @@ def appearances(session: Session, source: Source) -> dict[int, list[Appearance]]
     """Each speaker's appearances in order of airing, by speaker id."""
     found: dict[int, list[Appearance]] = {}
     for counted_show in counted_shows(session, source, source.count.show_ids):
-        for _, speaker_id, start_ms, end_ms, _, confirmed in counted_show.segments.tolist():
+        for segment_id, speaker_id, start_ms, end_ms, _, confirmed in counted_show.segments.tolist():
             own = found.setdefault(speaker_id, [])
             if not own or own[-1].show is not counted_show.sheet:
                 own.append(Appearance(counted_show.sheet))
             own[-1].segments.append((start_ms, end_ms))
+            own[-1].longest = max(own[-1].longest, (end_ms - start_ms, segment_id))
             own[-1].total_ms += end_ms - start_ms
             own[-1].confirmed_ms += (end_ms - start_ms) * confirmed
     return found

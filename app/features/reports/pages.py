@@ -8,6 +8,7 @@ from app.archive.counting import counted
 from app.archive.counting.selection import Selection, query_string
 from app.archive.counting.sources import Source
 from app.archive.segments.schemas import Day
+from app.archive.words.reading import said_in
 from app.core.schemas import Blank
 from app.features.reports import charts, daily, frozen
 from app.features.reports.coverage import coverage
@@ -20,7 +21,8 @@ from app.web.templating import redirect, render
 router = APIRouter(prefix="/reports")
 
 SEGMENTS_IN_A_DAILY_REPORT = 500
-"""Past this, a report on many speakers gives each appearance without its segments."""
+"""Past this, a report on many speakers gives each appearance without its segments; or, past as many
+appearances, without its quote."""
 
 
 def _context(session: Session, source: Source) -> dict[str, Any]:
@@ -98,9 +100,11 @@ def daily_report(
     source = open_source(session, wanted.model_copy(update={"first_day": day, "last_day": day}), zone)
     appearances = daily.appearances(session, source)
     segment_count = sum(len(each.segments) for own in appearances.values() for each in own)
+    quoted = [each.longest[1] for own in appearances.values() for each in own]
     return render(
         request,
         "reports/daily.html",
+        said=said_in(session, quoted) if len(quoted) <= SEGMENTS_IN_A_DAILY_REPORT else {},
         day=day,
         one_day=timedelta(1),
         table=Table(source, ["speaker"]),

@@ -103,7 +103,8 @@ def _write(session: Session, show_id: int, result: Result, decisions: Sequence[D
     show.ready_at, show.wants_fresh_analysis, show.needs_matching = show.ready_at or now(), False, False
     write_show(session, show, result.description.segments, decisions, is_new=True)
     release_analysis(session, earlier)
-    announce(session, ShowPublished(show.id, earlier is not None and _sounds_different(earlier, result)))
+    sounds_different = earlier is not None and _sounds_different(earlier, result)
+    announce(session, ShowPublished(show.id, sounds_different, is_first=earlier is None))
 
 
 def _sounds_different(earlier: Analysis, result: Result) -> bool:

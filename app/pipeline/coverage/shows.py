@@ -9,11 +9,13 @@ from sqlalchemy.orm import Session
 
 from app.archive.descriptions.outdated import waiting_among
 from app.archive.tables.shows import Show, ShowStatus
+from app.archive.tables.words import WordsStatus
 from app.core.records import View
 from app.core.schemas import Schema, Worded
 from app.jobs import Job
 from app.jobs.tables import ACTIVE
 from app.pipeline.analysis import JOB
+from app.pipeline.coverage.words import WordsState, words_states
 from celebvoices.base.messages import Message
 
 
@@ -22,11 +24,11 @@ def with_progress(session: Session, shows: Sequence[Show]) -> list[ShowOut]:
     pending = [show.id for show in shows if show.status in ("queued", "analysing")]
     active = select(Job).where(Job.kind == JOB, Job.subject_id.in_(pending), Job.status.in_(ACTIVE))
     jobs = {job.subject_id: job for job in session.scalars(active)} if pending else {}
-    waiting = waiting_among(session, shows)
+    waiting, words = waiting_among(session, shows), words_states(session, shows)
     return [
-        ShowOut.of(show, job.progress, job.cause, False)
+        ShowOut.of(show, job.progress, job.cause, False, words[show.id])
         if (job := jobs.get(show.id))
-        else ShowOut.of(show, float(show.status == "ready"), None, show.id in waiting)
+        else ShowOut.of(show, float(show.status == "ready"), None, show.id in waiting, words[show.id])
         for show in shows
     ]
 
@@ -60,12 +62,21 @@ class ShowOut(View):
     track: int | None = Field(description="The audio track that was analysed.")
     live_tracks: list[TrackOut]
     media_url: str | None
+    words_status: WordsStatus = Field(description="Words follow the names, and never hold them up.")
+    words_progress: float = Field(description="From 0 to 1.")
+    words_error: Worded | None = Field(description="Why they failed, or what they are waiting for.")
+    words_limited: bool = Field(description="Only enrolled speakers were transcribed.")
+    words_unclear: float = Field(description="Seconds of speech in another language, or not made out.")
+    words_version: int = Field(description="Changes whenever the transcript does.")
 
     @classmethod
-    def of(cls, show: Show, progress: float, waiting_for: Message | None, awaits_upgrade: bool) -> ShowOut:
+    def of(
+        cls, show: Show, progress: float, waiting_for: Message | None, awaits_upgrade: bool, words: WordsState
+    ) -> ShowOut:
         analysis = show.analysis
         return cls.reading(
             show,
+            **{f"words_{name}": value for name, value in words._asdict().items()},
             progress=progress,
             waiting_for=waiting_for,
             awaits_upgrade=awaits_upgrade,

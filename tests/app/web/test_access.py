@@ -11,13 +11,14 @@ EXCEPTIONS = {
     None: [r"GET /healthz", r"\w+ /login.*", r"GET /share/{token}.*", r"GET /feeds/{token}.atom"],
     "viewer": [
         r"\w+ (/sign-out|/account/.*|/api/v1/(me/|tokens).*)",
-        r"\w+ .*/(feeds|feeds/{feed_id}|reels|voice-searches)",
+        r"\w+ (?!/alerts).*/(feeds|feeds/{feed_id}|reels|voice-searches|searches|searches/{search_id})",
     ],
     "editor": [r"GET /shows/upload", r"GET /speakers/new", r"HEAD /api/v1/uploads/{key}"],
     "admin": [
         r"\w+ (/api/v1)?/(users|audit|alerts).*",
         r"DELETE /api/v1/reports/frozen/{report_id}",
         r"PUT /api/v1/reviews/threshold",
+        r"GET /words|PUT /api/v1/words|POST /api/v1/words/backlog",
     ],
 }
 RANKS = list(EXCEPTIONS)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from app.core.csv_writing import DIALECTS, csv_chunks
-from app.features.exports.formats import webvtt
+from app.core.subtitles import Cue, srt, webvtt
 from app.web.downloads import attachment, file_stem
 
 NAME = "=1+1 <b>Zé</b>"
@@ -31,9 +31,16 @@ def test_csv_is_marked_as_utf8_and_leaves_ordinary_text_and_numbers_alone():
 
 
 def test_webvtt_escapes_markup_and_cue_arrows():
-    text = webvtt([(3_600_001, 3_661_000, "<b>Zé</b>\n\n--> &")])
+    text = webvtt([Cue(3_600_001, 3_661_000, "<i>\n\n-->", "<b>Zé</b>\n\n--> &")])
     name = "&lt;b&gt;Zé&lt;/b&gt; --&gt; &amp;"
-    assert text == f"WEBVTT\n\n01:00:00.001 --> 01:01:01.000\n<v {name}>{name}\n"
+    assert text == f"WEBVTT\n\n01:00:00.001 --> 01:01:01.000\n<v {name}>&lt;i&gt;\n--&gt;\n"
+
+
+def test_srt_holds_no_markup():
+    text = srt([Cue(1, 2000, "<b>{\\an8}\n\n-->")])
+    assert text.startswith("1\n00:00:00,001 --> 00:00:02,000\n")
+    assert text.count("\n\n") == text.count("-->") == 1
+    assert not set("<{}\\") & set(text)
 
 
 @pytest.mark.parametrize("name", [NAME, '../"x"\r\nSet-Cookie: a', "習近平" * 99, "..."])

@@ -1,0 +1,1 @@
+"""What was said: quotes, their corrections, and searching them."""

@@ -1,0 +1,1 @@
+"""A show's transcript: reading, correcting, citing and exporting it, and switching words on."""
