@@ -37,6 +37,7 @@ from app.pipeline.engine.loading import load_engine
 from app.pipeline.matching.one_show import as_decision
 from app.wiring import wire
 from benchmarks.generated_rows import add_segments, add_show, add_speakers, indexed_afterwards
+from benchmarks.generated_words import add_words
 from celebvoices.base.arrays import Floats, Integers, unit
 from celebvoices.classic.packing import Packed
 from celebvoices.matching.evidence import evidence
@@ -156,6 +157,7 @@ def main(data: Annotated[Path, typer.Argument(help="An empty data folder.")], ho
     # Waiting for the disk after each of 40,000 writes would double the time.
     with patch("os.fsync"), patch("celebvoices.base.files.fsync"):
         generate(hours)
+        add_words()
 
 
 if __name__ == "__main__":

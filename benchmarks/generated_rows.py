@@ -103,11 +103,16 @@ def add_segments(session: Session, show: Show, turns: Sequence[Any], decisions: 
         )
         for n, (turn, decision) in enumerate(zip(turns, decisions, strict=True))
     ]
+    insert_rows(session, "segments", _SEGMENT_COLUMNS, rows)
+
+
+def insert_rows(session: Session, table: str, columns: str, rows: Sequence[Sequence[object]]) -> None:
     cursor: Any = session.connection().connection.cursor()
     if get_database().dialect.name == "sqlite":
-        cursor.executemany(f"INSERT INTO segments ({_SEGMENT_COLUMNS}) VALUES ({','.join('?' * 17)})", rows)
+        marks = ",".join("?" for _ in columns.split(","))
+        cursor.executemany(f"INSERT INTO {table} ({columns}) VALUES ({marks})", rows)
     else:
-        with cursor.copy(f"COPY segments ({_SEGMENT_COLUMNS}) FROM STDIN") as copy:
+        with cursor.copy(f"COPY {table} ({columns}) FROM STDIN") as copy:
             for row in rows:
                 copy.write_row(row)
 
@@ -121,17 +126,17 @@ def indexed_afterwards() -> Iterator[None]:
     yield
     for index in indexes:
         index.create(get_database())
-    _gather_statistics()
+    gather_statistics()
     with transaction() as session:
         speaker_ids = session.scalars(select(Speaker.id)).all()
         recount(session, [], [], session.scalars(select(Segment.voice_id).distinct()).all())
         for show_ids in batches(session.scalars(select(Show.id)).all()):
             recount(session, show_ids, speaker_ids)
             session.commit()
-    _gather_statistics()
+    gather_statistics()
 
 
-def _gather_statistics() -> None:
+def gather_statistics() -> None:
     """What PostgreSQL's autovacuum would have done while the archive grew."""
     if get_database().dialect.name == "postgresql":
         with get_database().connect().execution_options(isolation_level="AUTOCOMMIT") as connection:

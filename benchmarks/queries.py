@@ -17,6 +17,7 @@ import psutil
 from app.core.settings import Settings
 from benchmarks.calls import API, call, send
 from benchmarks.figures import report
+from benchmarks.generated_words import vocabulary
 from tests.processes import Server, wait_until
 
 REPEATS, CLIENTS, LOAD_SECONDS = 20, 20, 20
@@ -72,7 +73,25 @@ def requests(server: Server) -> dict[str, str]:
     breakdowns |= {"group and channel": "by=group&by=channel", "one group's speakers": f"group_id={group}"}
     for name, query in breakdowns.items():
         both[f"a year by {name}"] = f"/reports?{query}&{year}", f"/reports/speaking-time?{query}&{year}"
+    word = vocabulary()  # the first is in most sentences, number 1,000 in 1 of 700, and the last in 40 in all
+    searches = {
+        "the commonest word": f"q={word[0]}",
+        **{f"word {rank:,}": f"q={word[rank - 1]}" for rank in (100, 1000, 10_000, 200_000)},
+        "no such word": "q=zzz",
+        "two words": f"q={word[50]}+{word[400]}",
+        "a phrase": f"q=%22{word[20]}+{word[300]}%22",
+        "a phrase of common words": f"q=%22{word[0]}+{word[1]}+{word[2]}%22",
+        "a prefix": f"q={word[500]}*",
+        "OR and exclusion": f"q={word[700]}+OR+{word[9000]}+-{word[0]}",
+        "a speaker's word": f"q={word[1000]}&speaker_id={speaker}",
+        "a group's word": f"q={word[1000]}&group_id={group}",
+        "a word on an old day": f"q={word[100]}&from={day - timedelta(200)}&to={day - timedelta(200)}",
+        "a word on a channel in a year": f"q={word[1000]}&channel={quote(show['channel'])}&{year}",
+    }
+    both |= {f"search, {name}": (f"/quotes?{query}", f"/quotes?{query}") for name, query in searches.items()}
+    both["a transcript"] = f"/shows/{show['id']}/transcript", f"/shows/{show['id']}/transcript.srt"
     return {
+        **{f"count: {name}": f"/quotes/chart?{query}" for name, query in searches.items()},
         "page: home": "/",
         "page: daily report": f"/reports/daily?day={day}",
         "page: clip": f"/segments/{segment}/clip",

@@ -88,8 +88,9 @@ def _sources(options: EngineOptions, scratch: Path, progress: Progress) -> tuple
     found = {network: find(network, options.models) for network in SIZES}
     needed = COMPILED_BYTES + (0 if found[WORDS] else DOWNLOAD_BYTES - _bytes_in(scratch))
     if (free := shutil.disk_usage(scratch).free) < needed:
-        values = {"needed": needed / 1e9, "free": free / 1e9}
-        raise NetworkMissing(Message("words_need_disk", folder=options.cache_folder, **values))
+        raise NetworkMissing(
+            Message("words_need_disk", folder=options.cache_folder, needed=needed / 1e9, free=free / 1e9)
+        )
     vocabulary = found[VOCABULARY] or _fetch(VOCABULARY, options, scratch, lambda share: None)
     return found[WORDS] or _fetch(WORDS, options, scratch, progress), vocabulary
 

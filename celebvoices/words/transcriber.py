@@ -55,7 +55,11 @@ class Transcriber:
                         doubtful[passage] = pieces
                 yield [show.settle(*each) for each in found.items() if each[0] not in doubtful]
             if doubtful:
-                yield [show.settle(*each) for each in self._hear_again(recording, doubtful).items()]
+                best = self._hear_again(recording, doubtful)
+                for passage, pieces in best.items():
+                    show.trust.forget(passage.voice, doubtful[passage])
+                    show.trust.note(passage.voice, pieces)
+                yield [show.settle(*each) for each in best.items()]
 
     def _hear(self, recording: Recording, spans: Sequence[Span]) -> Iterator[dict[int, list[Piece]]]:
         """The pieces of each span, by its index."""

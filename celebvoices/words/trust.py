@@ -19,9 +19,9 @@ class Tally:
     tokens: int = 0
     chances: float = 0.0
 
-    def add(self, pieces: Sequence[Piece]) -> Tally:
-        self.tokens += len(pieces)
-        self.chances += sum(piece.chance for piece in pieces)
+    def add(self, pieces: Sequence[Piece], times: int = 1) -> Tally:
+        self.tokens += times * len(pieces)
+        self.chances += times * sum(piece.chance for piece in pieces)
         return self
 
     @property
@@ -43,12 +43,18 @@ class Trust:
         self._show.add(pieces)
         self._voices[voice].add(pieces)
 
+    def forget(self, voice: int, pieces: Sequence[Piece]) -> None:
+        self._show.add(pieces, -1)
+        self._voices[voice].add(pieces, -1)
+
     def expects_sense(self, voice: int) -> bool:
         """Whether a poor result is more likely a slip than another language."""
         return not self._show.tokens or self._voices[voice].leaning_on(self._show.mean) >= HOPELESS + 0.1
 
     def accepts(self, voice: int, pieces: Sequence[Piece]) -> bool:
+        """The pieces have been noted."""
         own, theirs = Tally().add(pieces), self._voices[voice]
         if min(own.mean, theirs.mean) >= SURE and theirs.tokens >= LEANING_TOKENS:
             return True
-        return own.mean >= HOPELESS and own.leaning_on(theirs.leaning_on(self._show.mean)) >= TRUSTED
+        rest = Tally(theirs.tokens - own.tokens, theirs.chances - own.chances)
+        return own.mean >= HOPELESS and own.leaning_on(rest.leaning_on(self._show.mean)) >= TRUSTED

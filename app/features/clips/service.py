@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 import anyio
@@ -48,8 +49,10 @@ class Clip:
     burns_subtitles: bool = False
 
     @property
-    def text(self) -> str:
-        return text_of(word for _, own in self.words for word in own)
+    def turns(self) -> list[str]:
+        """Its words, parted where the segment changes."""
+        parts = groupby(self.words, lambda each: each[0].segment_id)
+        return [text_of(word for _, own in part for word in own) for _, part in parts]
 
     @property
     def is_checked(self) -> bool:

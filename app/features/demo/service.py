@@ -13,7 +13,6 @@ from app.archive.speakers.schemas import MembershipIn, SpeakerIn
 from app.archive.speakers.service import add_speaker, find_speaker
 from app.archive.tables.shows import Show
 from app.archive.tables.words import SavedSearch
-from app.archive.words.terms import naming
 from app.core.database import now, transaction
 from app.core.folders import SpeakerFiles, find_speakers
 from app.core.settings import get_settings
@@ -39,7 +38,7 @@ def load_demo() -> None:
         enrol(name, SpeakerFiles(files.samples, SUITE / "photos" / f"{name}.jpg"))
     this_hour = now().replace(minute=0, second=0, microsecond=0)
     with transaction() as session:
-        session.add(SavedSearch(name="Anyone names Figment", q=naming("Bruno Figment")))
+        session.add(SavedSearch(name="The sea wall", q='"sea wall"'))
         for filename, title, channel, hours in SHOWS:
             # A copy, since the installed package may move or go.
             path = get_settings().folder("tmp", "uploads") / filename

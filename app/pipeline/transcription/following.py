@@ -16,16 +16,19 @@ from app.pipeline.transcription.requests import request_rest
 SHOWS_AT_ONCE = 4
 
 
+def follow_now(session: Session, show_ids: Collection[int]) -> None:
+    for transcript in session.scalars(select(Transcript).where(Transcript.show_id.in_(show_ids))).all():
+        show = session.get_one(Show, transcript.show_id)
+        if follow_segments(session, show, transcript):
+            request_rest(session, show, transcript)
+
+
 def follow(session: Session, show_ids: Collection[int]) -> None:
     if len(show_ids) <= SHOWS_AT_ONCE:
-        for transcript in session.scalars(select(Transcript).where(Transcript.show_id.in_(show_ids))).all():
-            show = session.get_one(Show, transcript.show_id)
-            if follow_segments(session, show, transcript):
-                request_rest(session, show, transcript)
-        return
+        return follow_now(session, show_ids)
     for ids in batches(show_ids):
         session.execute(update(Transcript).where(Transcript.show_id.in_(ids)).values(is_stale=True))
-    follow_later(session)
+    return follow_later(session)
 
 
 def stale_shows(session: Session, limit: int) -> list[int]:

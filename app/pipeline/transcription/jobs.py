@@ -9,7 +9,7 @@ from app.core.settings import get_settings
 from app.jobs import Priority, Run, enqueue, handler, on_start
 from app.pipeline.queues import MATCHING, WORDS
 from app.pipeline.transcription import FOLLOWING_JOB, JOB, PREPARING_JOB
-from app.pipeline.transcription.following import SHOWS_AT_ONCE, follow, stale_shows
+from app.pipeline.transcription.following import SHOWS_AT_ONCE, follow_now, stale_shows
 from app.pipeline.writing import locked_archive
 from celebvoices.base.messages import Message
 lazy from app.pipeline.transcription.service import transcribe_show
@@ -68,4 +68,4 @@ def follow_stale(run: Run) -> None:
         with locked_archive(run) as (session, _):
             if not (show_ids := stale_shows(session, SHOWS_AT_ONCE)):
                 return
-            follow(session, show_ids)
+            follow_now(session, show_ids)

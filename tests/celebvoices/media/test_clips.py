@@ -1,4 +1,5 @@
-import ffmpeg
+import subprocess
+
 import numpy as np
 import pytest
 
@@ -67,10 +68,14 @@ def test_a_frame_is_of_its_time_or_from_the_end(seconds, shown, copies, tmp_path
 def test_subtitles_are_burnt_in_at_their_time_even_without_a_picture(tmp_path):
     folder = tmp_path / "it's a:b,[c]"
     folder.mkdir()
-    ffmpeg.input("sine=d=6", f="lavfi").output(str(tmp_path / "sound.mp4")).run(quiet=True)
+    subprocess.run(
+        ["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "sine=d=6", tmp_path / "sound.mp4"], check=True
+    )
     cut_clip(
         tmp_path / "sound.mp4", folder / "clip.mp4", 2, 5, "1\n00:00:01,000 --> 00:00:02,000\nHabitação\n"
     )
-    grey = ffmpeg.input(str(folder / "clip.mp4")).output("-", f="rawvideo", pix_fmt="gray").run(quiet=True)[0]
+    grey = subprocess.check_output(
+        ["ffmpeg", "-v", "error", "-i", folder / "clip.mp4", "-f", "rawvideo", "-pix_fmt", "gray", "-"]
+    )
     is_lit = np.frombuffer(grey, np.uint8).reshape(-1, 360 * 640).max(axis=1) > 150
     assert np.flatnonzero(is_lit).tolist() == list(range(25, 50))
