@@ -1,5 +1,6 @@
 """Fixtures for every test. `TEST_POSTGRESQL_URL` names a server to use in place of SQLite."""
 
+import hashlib
 import os
 import shutil
 import uuid
@@ -24,14 +25,29 @@ from app.web.tables import User
 from app.wiring import wire
 from tests.corpus import MODELS, SHARED
 from tests.processes import Server
+lazy from celebvoices.voices.engine import Engine
 
 POSTGRESQL = os.environ.get("TEST_POSTGRESQL_URL")
+_heard = {}
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 collect_ignore = ["acceptance"]
 wire()
 load_tables()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--database-only", action="store_true", help="Leave out the tests that use no database.")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--database-only"):
+        items[:] = [
+            item
+            for item in items
+            if {"database", "start_server", "empty_database_url"} & {*item.fixturenames}
+        ]
 
 
 def pytest_sessionfinish(session):
@@ -161,8 +177,31 @@ def run_jobs(database):
     return run
 
 
+def _remembering(describe):
+    """The same sound gives the same description, so the networks hear each recording once a test run."""
+
+    def remembered(engine, blocks, **options):
+        blocks = list(blocks)
+        key = (
+            describe.__name__,
+            engine.model,
+            hashlib.sha256(b"".join(b.tobytes() for b in blocks)).digest(),
+        )
+        if key not in _heard:
+            _heard[key] = describe(engine, blocks, **options)
+        return _heard[key]
+
+    return remembered
+
+
 @pytest.fixture
-def demo_archive(database, configure, run_jobs):
+def remembering(monkeypatch):
+    for name in ("analyse", "describe_sample"):
+        monkeypatch.setattr(Engine, name, _remembering(getattr(Engine, name)))
+
+
+@pytest.fixture
+def demo_archive(database, configure, run_jobs, remembering):
     """The demo's speakers and shows, analysed."""
     configure(models=MODELS)
     load_demo()

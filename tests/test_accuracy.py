@@ -10,20 +10,25 @@ from celebvoices.media.decode import Audio
 from celebvoices.voices.engine import Engine
 from tests.corpus import scan_suite, score
 
+BOUNDS = {
+    ("neural", "studio"): ({"identity_error": 10, "false_hits_per_hour": 1.1, "der": 3}, {"precision": 99}),
+    ("neural", "wild"): ({"identity_error": 12.8, "false_hits_per_hour": 2, "der": 5}, {"precision": 97.5}),
+    ("neural", "sitcom"): ({}, {"precision": 96.5, "recall": 49}),
+    ("neural", "talk"): ({"der": 9.5}, {}),
+    ("classic", "studio"): ({"der": 13.5}, {"precision": 97.5, "recall": 66}),
+    ("classic", "wild"): ({"false_hits_per_hour": 2}, {}),
+    ("classic", "sitcom"): ({"identity_error": 101.5}, {}),  # it names next to nothing, and so no stranger
+}
+IN_ACCEPTANCE = [("neural", "wild"), ("classic", "studio"), ("classic", "wild")]
 
-@pytest.mark.parametrize(
-    ("engine", "suite", "at_most", "at_least"),
-    [
-        ("neural", "studio", {"identity_error": 10, "false_hits_per_hour": 1.1, "der": 3}, {"precision": 99}),
-        ("neural", "wild", {"identity_error": 12.8, "false_hits_per_hour": 2, "der": 5}, {"precision": 97.5}),
-        ("neural", "sitcom", {}, {"precision": 96.5, "recall": 49}),
-        ("neural", "talk", {"der": 9.5}, {}),
-        ("classic", "studio", {"der": 13.5}, {"precision": 97.5, "recall": 66}),
-        ("classic", "wild", {"false_hits_per_hour": 2}, {}),
-        ("classic", "sitcom", {"identity_error": 101.5}, {}),  # it names next to nothing, and so no stranger
-    ],
-)
-def test_scan_with_default_settings(shared, tmp_path, engine, suite, at_most, at_least):
+
+@pytest.mark.parametrize(("engine", "suite"), [each for each in BOUNDS if each not in IN_ACCEPTANCE])
+def test_scan_with_default_settings(shared, tmp_path, engine, suite):
+    check_scan(shared, tmp_path, engine, suite)
+
+
+def check_scan(shared, tmp_path, engine, suite):
+    at_most, at_least = BOUNDS[engine, suite]
     scan_suite(shared, suite, tmp_path, "--engine", engine)
     figures = score(shared, suite, tmp_path)
     assert all(figures[name] <= bound for name, bound in at_most.items()), figures

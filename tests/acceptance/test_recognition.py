@@ -17,6 +17,7 @@ from celebvoices.matching.gallery import Gallery
 from celebvoices.matching.rttm import format_rttm, labelled_spans
 from celebvoices.media.decode import Audio
 from tests.corpus import celebvoices, score
+from tests.test_accuracy import IN_ACCEPTANCE, check_scan
 
 
 def test_equal_error_rates_do_not_rise(shared):
@@ -83,3 +84,8 @@ def test_false_hits_stay_rare_with_one_speaker_and_with_500_more(shared, tmp_pat
             false_hits = score(shared, suite, tmp_path)["false_hits_per_hour"] + strangers_named / hours
             print(f"{len(models)} enrolled: {false_hits:.1f} false hits an hour")
             assert false_hits <= 2
+
+
+@pytest.mark.parametrize(("engine", "suite"), IN_ACCEPTANCE)
+def test_scan_of_the_longer_suites(shared, tmp_path, engine, suite):
+    check_scan(shared, tmp_path, engine, suite)

@@ -1,17 +1,13 @@
 """An archive driven through its API, on the synthetic recordings and the real engine."""
 
-import hashlib
-
 import pytest
 
 from app.features.demo import SUITE
 from app.jobs import handler
 from app.jobs.registry import registry
 from tests.corpus import MODELS
-lazy from celebvoices.voices.engine import Engine
 
 NEWS, RADIO = SUITE / "shows/evening-news.mp4", SUITE / "shows/morning-radio.opus"
-_heard = {}
 
 
 class Editor:
@@ -66,29 +62,10 @@ class Editor:
         return self.call("PUT", f"/segments/{segment['id']}/review", json={"speaker_id": speaker_id, **times})
 
 
-def _remembering(describe):
-    """The same sound gives the same description, so the networks hear each recording once a test run."""
-
-    def remembered(engine, blocks, **options):
-        blocks = list(blocks)
-        key = (
-            describe.__name__,
-            engine.model,
-            hashlib.sha256(b"".join(b.tobytes() for b in blocks)).digest(),
-        )
-        if key not in _heard:
-            _heard[key] = describe(engine, blocks, **options)
-        return _heard[key]
-
-    return remembered
-
-
 @pytest.fixture
-def editor(client, run_jobs, configure, monkeypatch):
+def editor(client, run_jobs, configure, remembering):
     """On the default engine."""
     configure(models=MODELS)
-    for name in ("analyse", "describe_sample"):
-        monkeypatch.setattr(Engine, name, _remembering(getattr(Engine, name)))
     return Editor(client, run_jobs)
 
 

@@ -18,8 +18,9 @@ def chromium():
 
 @pytest.fixture(scope="package")
 def newsroom(start_server, shared, tmp_path_factory):
-    with start_server(models=shared / "models", engine="neural") as server:
+    with start_server(models=shared / "models", engine="neural", words="") as server:
         newsroom = Newsroom(server, shared / "corpus" / "studio")
+        newsroom.call("PUT", "/words", json={"enabled": False})  # until a test wants them
         newsroom.fill(tmp_path_factory.mktemp("shows"))
         yield newsroom
 

@@ -1,19 +1,22 @@
 """What must hold on every page: it is accessible, it fits a phone, and a name stays text."""
 
-from pathlib import Path
-
 import pytest
 
 from app.web.application import route_table
+from tests.browser.audit import faults_of
 from tests.browser.newsroom import AWKWARD, days_ago
 
-AXE = (Path(__file__).parent / "vendor" / "axe.min.js").read_text()
-SERIOUS = """async () => (await axe.run({resultTypes: ["violations"], preload: false})).violations
-    .filter(found => ["serious", "critical"].includes(found.impact))
-    .map(found => `${found.id}: ${found.nodes[0].html}`)"""
 # Files, fragments and redirects; and the API's reference, which is Swagger UI's own page.
 NOT_PAGES = ("/api/", "/media/", "/feeds/", "/healthz", "/metrics", "/docs", "/login/", "/speakers/choices")
-NOT_PAGES_EITHER = ("/segments/{segment_id}", "/segments/{segment_id}/summary", "/share/{token}/clip.mp4")
+NOT_PAGES_EITHER = (
+    "/shows/{show_id}/transcript",
+    "/shows/{show_id}/clip",
+    "/quotes/chart",
+    "/share/{token}/clip.vtt",
+    "/segments/{segment_id}",
+    "/segments/{segment_id}/summary",
+    "/share/{token}/clip.mp4",
+)
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +34,7 @@ def addresses(newsroom):
         "show_id": segment["show_id"],
         "voice_id": newsroom.items("/voices")[0]["id"],
         "destination_id": newsroom.call("POST", "/alerts/destinations", json=destination)["id"],
+        "search_id": newsroom.call("POST", "/searches", json={"name": AWKWARD, "speaker_id": speaker})["id"],
         "reel_id": newsroom.call("POST", f"/speakers/{speaker}/reels", json={"day": day})["id"],
         "token": newsroom.call("POST", f"/segments/{segment['id']}/shares", json={})["url"].split("/")[-1],
     }
@@ -45,6 +49,7 @@ def addresses(newsroom):
         f"/voices/search?search_id={search['id']}",
         "/speakers/999999",
     ]
+    newsroom.call("DELETE", f"/searches/{ids['search_id']}")
     newsroom.call("DELETE", f"/alerts/destinations/{ids['destination_id']}")
 
 
@@ -55,10 +60,7 @@ def test_every_page(page, addresses, scheme, width):
     faults, naming = [], []
     for address in addresses:
         assert page.goto(address).status == (404 if "999999" in address else 200), address
-        page.evaluate(AXE)
-        faults += [f"{address}: {violation}" for violation in page.evaluate(SERIOUS)]
-        if page.evaluate("document.documentElement.scrollWidth") > width:
-            faults.append(f"{address} is wider than the window")
+        faults += [f"{address}: {fault}" for fault in faults_of(page)]
         if page.locator("b", has_text="Zé").count() or "&lt;" in page.locator("body").inner_text():
             faults.append(f"{address} does not keep the name as it was typed")
         if AWKWARD in page.locator("main").inner_text():

@@ -73,7 +73,9 @@ def test_its_commands_do_the_main_job(read_compose, empty_database_url, tmp_path
         return value
 
     variables = {name: here(value) for name, value in services["worker"]["environment"].items()}
-    variables |= environment(data=tmp_path / "data", database_url=empty_database_url, engine="classic")
+    variables |= environment(
+        data=tmp_path / "data", database_url=empty_database_url, engine="classic", words="off"
+    )
     variables["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     options = {"env": variables, "cwd": tmp_path}
 
