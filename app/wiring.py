@@ -57,7 +57,7 @@ FEATURES = [
     Part("features.voices"),
     Part("features.reports"),
     Part("features.exports"),
-    Part("features.clips"),
+    Part("features.clips", [on.SpeakerErased]),
     Part("features.feeds", [on.SpeakersMerged]),
     Part("features.alerts", [on.SheetsWritten, on.QuotesChanged, on.SpeakersMerged, on.ArchiveRestored]),
     Part("features.jobs"),

@@ -166,6 +166,9 @@ def upgrade() -> None:
 
     with op.batch_alter_table("shares", schema=None) as batch_op:
         batch_op.add_column(sa.Column("words_start_ms", INT64, nullable=True))
+        batch_op.add_column(
+            sa.Column("follows_reviews", sa.Boolean(), server_default=sa.false(), nullable=False)
+        )
         batch_op.add_column(sa.Column("words_end_ms", INT64, nullable=True))
         batch_op.add_column(
             sa.Column("burns_subtitles", sa.Boolean(), server_default=sa.false(), nullable=False)

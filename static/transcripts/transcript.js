@@ -132,9 +132,15 @@ onSubmit("#correction", async () => {
     const button = Object.assign(document.createElement("button"), { className: "button small", textContent: "Undo" });
     button.onclick = () => attempt(button, () => undo(id));
     toast("Saved, and marked as checked.", "info", 12).append(button);
-  } finally {
+  } catch (error) {
+    if (error.code !== "stale_words") throw error;
     await refresh();
+    await load();
+    const present = words.filter(({ start, end }) => editing.start <= (start + end) / 2 && (start + end) / 2 < editing.end);
+    editing.seen_text = present.map((word) => word.textContent).join(" ");
+    throw new Error(`${error.message} Save again to replace them with yours.`);
   }
+  await refresh();
 });
 
 on("mousedown", ".transcript footer button", (button, event) => event.preventDefault()); // It keeps the selection.

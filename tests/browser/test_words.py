@@ -44,6 +44,10 @@ def test_search_play_correct_clip_and_share(page, open_page, newsroom, show, sha
     assert faults_of(page) == []
     page.get_by_role("button", name="Correct").click()
     page.get_by_label("What is said").fill(corrected := quote["text"].replace("acidente", "<b>desastre</b>"))
+    theirs = {"start": quote["start"], "end": quote["end"], "text": quote["text"].replace("fogo", "tiro")}
+    newsroom.call("POST", f"/shows/{show['id']}/corrections", json=theirs)
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text(re.compile("tiro inimigo.*Save again"))).to_be_visible()
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.locator(".sentence.checked")).to_have_text(corrected)
 

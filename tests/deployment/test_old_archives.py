@@ -51,6 +51,8 @@ def test_an_old_data_folder_opens_whole(
     for url, then in json.loads((tmp_path / "answers.json").read_text()).items():
         assert known_then(client.get(url).json(), then) == then
     assert [verdict for verdict, _ in check_files()] == ["ok"]
+    configure(words="")
+    assert client.get("/api/v1/words").json()["choice"] == "ask"
     with transaction() as session:
         for speaker in session.scalars(select(Speaker)).all():
             last = last_heard(session, speaker.id)

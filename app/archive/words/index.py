@@ -18,7 +18,7 @@ def matching(session: Session, query: Query) -> tuple[Select[Any], ColumnElement
     if not query.wanted:
         return select(Quote.id), Quote.id.expression
     if session.get_bind().dialect.name == "sqlite":
-        found = select(Quote.id).select_from(_FTS5).join(Quote, Quote.id == _FTS5.c.rowid)
+        found = select(_FTS5.c.rowid)  # the index alone, with none of the rows
         return found.where(_FTS5.c.terms.op("MATCH")(_fts5(query))), _FTS5.c.rowid
     # A rare word wants the index, and a common one a walk back from the newest quote.
     session.execute(text("SET LOCAL plan_cache_mode = force_custom_plan"))

@@ -1,13 +1,13 @@
 """Searching what was said. Pages, the API, exports, feeds and alerts all come through here."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, Select, and_, false, func, or_, select, true
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy import ColumnElement, Select, and_, func, or_, select, true
+from sqlalchemy.orm import Session, aliased, joinedload
 
 from app.archive.channels.names import asked_channel
 from app.archive.segments.schemas import AirFilter
@@ -45,48 +45,46 @@ class Search:
         self._session, self._wanted = session, wanted
         self.zone = wanted.zone or zone or get_settings().time_zone
         self._typed = parse(wanted.q or "")
-        labels, conditions = self._who_and_where()
-        query = Query(
-            [*self._typed.wanted, *([Phrase((label,)) for label in own] for own in labels)],
-            self._typed.excluded,
-        )
+        spells = self._spells()
+        labels = [[Phrase((label,)) for label in own] for own in self._labels(spells)]
+        query = Query([*self._typed.wanted, *labels], self._typed.excluded)
         if query.excluded and not query.wanted:
             raise Invalid("Add a word to look for, or choose a speaker, beside what you exclude.", field="q")
         found, self._key = matching(session, query)
-        self._found: Select[Any] = found.where(*conditions, *self._bounds(), self._aired(wanted)).order_by(
-            self._key.desc()
-        )
+        conditions = *self._bounds(), self._aired(wanted), self._as_member(spells)
+        self._found: Select[Any] = found.where(*conditions).order_by(self._key.desc())
 
-    def _who_and_where(self) -> tuple[list[list[str]], list[ColumnElement[bool]]]:
-        """Labels, of which a quote needs one from each list, and what they cannot say. No id is 0."""
-        session, wanted, labels, conditions = self._session, self._wanted, [], []
+    def _spells(self) -> Sequence[Membership]:
+        if not self._wanted.group_id:
+            return []
+        group = fetch(self._session, Group, self._wanted.group_id)
+        return self._session.scalars(select(Membership).filter_by(group_id=group.id)).all()
+
+    def _labels(self, spells: Sequence[Membership]) -> Iterator[list[str]]:
+        """A quote needs one from each list. No id is 0."""
+        session, wanted = self._session, self._wanted
         if wanted.speaker_id:
-            labels.append([speaker_label(fetch(session, Speaker, wanted.speaker_id).id)])
+            yield [speaker_label(fetch(session, Speaker, wanted.speaker_id).id)]
         if wanted.channel:
             channel = asked_channel(session, wanted.channel)
-            labels.append([channel_label(channel.id if channel else 0)])
+            yield [channel_label(channel.id if channel else 0)]
         if wanted.group_id:
-            spells = session.scalars(
-                select(Membership).filter_by(group_id=fetch(session, Group, wanted.group_id).id)
-            ).all()
-            labels.append(sorted({speaker_label(spell.speaker_id) for spell in spells}) or [speaker_label(0)])
-            conditions.append(self._as_member(spells))
-        return labels, conditions
+            yield sorted({speaker_label(spell.speaker_id) for spell in spells}) or [speaker_label(0)]
 
     def _as_member(self, spells: Sequence[Membership]) -> ColumnElement[bool]:
+        """What the labels cannot say: that the speaker was in the group on that day."""
         by_days: dict[tuple[date | None, date | None], list[int]] = {}
         for spell in spells:
             by_days.setdefault((spell.first_day, spell.last_day), []).append(spell.speaker_id)
-        return or_(
-            false(),
-            *(
-                and_(
-                    Quote.speaker_id.in_(ids),
-                    self._aired(AirFilter.model_construct(first_day=first, last_day=last)),
-                )
-                for (first, last), ids in by_days.items()
-            ),
+        if by_days.keys() <= {(None, None)}:
+            return true()
+        own = aliased(Quote)
+        days = (AirFilter.model_construct(first_day=first, last_day=last) for first, last in by_days)
+        members = (
+            and_(own.speaker_id.in_(ids), self._aired(each))
+            for each, ids in zip(days, by_days.values(), strict=True)
         )
+        return select(or_(*members)).where(own.id == self._key).scalar_subquery()
 
     def _aired(self, days: AirFilter) -> ColumnElement[bool]:
         """A show of which only the day is known goes by that day, and an undated one is in no period."""
@@ -95,14 +93,14 @@ class Search:
             return true()
         timed = and_(
             Show.aired_at.is_not(None),
-            Quote.id >= first_key(since.timestamp()) if since else true(),
-            Quote.id < first_key(until.timestamp()) if until else true(),
+            self._key >= first_key(since.timestamp()) if since else true(),
+            self._key < first_key(until.timestamp()) if until else true(),
         )
         by_day = Show.aired_on.between(days.first_day or date.min, days.last_day or date.max)
         return (
             select(func.coalesce(by_day, timed))
-            .where(Show.id == Quote.show_id)
-            .correlate(Quote)
+            .where(Show.id == self._key % TENTH)
+            .correlate_except(Show)
             .scalar_subquery()
         )
 
@@ -117,7 +115,7 @@ class Search:
         if self._wanted.show_id:
             show = fetch(self._session, Show, self._wanted.show_id)
             last = key_of(show, show.duration_ms or 0) + 100 * TENTH
-            bounds += [self._key.between(key_of(show, 0), last), Quote.show_id + 0 == show.id]
+            bounds += [self._key.between(key_of(show, 0), last), self._key % TENTH == show.id]
         return bounds
 
     def page(self, paging: Paging) -> Page[QuoteOut]:

@@ -1,21 +1,21 @@
 """Clips: one stretch of a show, cut on first request and kept beside its playback copy for a while."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
 import anyio
 from fastapi.responses import FileResponse
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.archive.segments.layout import Span
+from app.archive.segments.layout import Span, overlap_ms
 from app.archive.tables.segments import Segment
 from app.archive.tables.shows import Show
 from app.archive.tables.words import Quote
 from app.archive.words.reading import words_in
-from app.archive.words.search import described
 from app.archive.words.subtitles import cues_of
 from app.core.disk import require_space
 from app.core.errors import Invalid
@@ -36,6 +36,8 @@ LONGEST_MS = 3_600_000
 BEFORE_MS, AFTER_MS = 250, 250
 _cutters = anyio.CapacityLimiter(2)
 
+type Words = Sequence[tuple[Quote, list[Word]]]
+
 
 @dataclass(frozen=True)
 class Clip:
@@ -45,8 +47,9 @@ class Clip:
     title: str
     own_ms: Span | None = None
     """The stretch that was asked for. The words of its lead-in are somebody else's, and are never shown."""
-    words: Sequence[tuple[Quote, list[Word]]] = ()
+    words: Words = ()
     burns_subtitles: bool = False
+    is_named_automatically: bool = False
 
     @property
     def turns(self) -> list[str]:
@@ -63,17 +66,33 @@ class Clip:
         return cues_of([(None, own) for _, own in self.words], self.start_ms)
 
 
-def _title(names: Iterable[str | None], show: Show, start_ms: int) -> str:
-    """A suggested name stays out of the title, which travels with the clip. So does one of several voices."""
-    name, *others = set(names) or {None}
-    return ", ".join(filter(None, (None if others else name, show.title, clock(start_ms))))
+def title_of(session: Session, show: Show, span: Span, words: Words) -> tuple[str, bool]:
+    """With whether it holds a name that nobody has confirmed.
+
+    A title travels with the clip, so it names nobody who is only suggested, or is one of several voices.
+    """
+    near = (
+        select(Segment)
+        .filter_by(show_id=show.id)
+        .where(Segment.start_ms < span[1] + NEAR_MS, Segment.end_ms > span[0] - NEAR_MS)
+    )
+    segments = session.scalars(near).all()
+    owners = {quote.segment_id for quote, _ in words}
+    heard = [each for each in segments if (each.start_ms, each.end_ms) == span][:1] or [
+        each
+        for each in segments
+        if (each.id in owners if words else overlap_ms(span, (each.start_ms, each.end_ms)) > 250)
+    ]
+    speaker, *others = {each.counted_speaker for each in heard} or {None}
+    name = speaker.name if speaker and not others else None
+    is_automatic = bool(name) and any(each.status != "confirmed" for each in heard)
+    return ", ".join(filter(None, (name, show.title, clock(span[0])))), is_automatic
 
 
 def clip_of(session: Session, segment: Segment, wanted: ClipOptions) -> Clip:
-    span, speaker = (segment.start_ms, segment.end_ms), segment.counted_speaker
-    title = _title([speaker.name if speaker else None], segment.show, span[0])
-    start_ms = max(0, span[0] - round(wanted.lead_in * 1000))
-    words = words_in(session, segment.show_id, span)
+    span = segment.start_ms, segment.end_ms
+    words, start_ms = words_in(session, segment.show_id, span), max(0, span[0] - round(wanted.lead_in * 1000))
+    title, _ = title_of(session, segment.show, span, words)
     return Clip(segment.show_id, start_ms, span[1], title, span, words, wanted.subtitles)
 
 
@@ -91,7 +110,7 @@ def clip_between(session: Session, show_id: int, wanted: StretchOptions) -> Clip
         start_ms = max([start_ms - BEFORE_MS, *(word.end_ms for word in near if word.end_ms <= start_ms)])
     if any(word.end_ms == end_ms for word in near):
         end_ms = min([end_ms + AFTER_MS, *(word.start_ms for word in near if word.start_ms >= end_ms)])
-    title = _title((each.speaker_name for each in described(session, [q for q, _ in words])), show, span[0])
+    title, _ = title_of(session, show, span, words)
     start_ms = max(0, start_ms - round(wanted.lead_in * 1000))
     return Clip(show.id, start_ms, min(end_ms, show.duration_ms or 0), title, span, words, wanted.subtitles)
 

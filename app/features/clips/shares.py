@@ -14,7 +14,7 @@ from app.core.paging import Page, Paging, paginate
 from app.core.records import fetch
 from app.core.settings import get_settings
 from app.features.clips.schemas import NewShare, ShareIn, ShareOut
-from app.features.clips.service import Clip
+from app.features.clips.service import Clip, title_of
 from app.features.clips.tables import Share
 from app.web.credentials import hash_secret, new_secret
 
@@ -31,6 +31,7 @@ def create(session: Session, clip: Clip, wanted: ShareIn) -> NewShare:
         words_start_ms=words_start_ms,
         words_end_ms=words_end_ms,
         burns_subtitles=clip.burns_subtitles,
+        follows_reviews=wanted.title in (None, " ".join(clip.title[:200].split())),
         title=wanted.title or clip.title,
         created_by=actor_name(session),
         expires_at=now() + timedelta(hours=wanted.expires_in_hours),
@@ -55,7 +56,12 @@ def open_link(session: Session, token: str) -> Share:
 def shared_clip(session: Session, share: Share) -> Clip:
     span = (share.words_start_ms or 0, share.words_end_ms) if share.words_end_ms else None
     words = words_in(session, share.show_id, span) if span else []
-    return Clip(share.show_id, share.start_ms, share.end_ms, share.title, span, words, share.burns_subtitles)
+    title, is_automatic = (
+        title_of(session, share.show, span, words) if span and share.follows_reviews else (share.title, False)
+    )
+    return Clip(
+        share.show_id, share.start_ms, share.end_ms, title, span, words, share.burns_subtitles, is_automatic
+    )
 
 
 def revoke(session: Session, share_id: int) -> None:

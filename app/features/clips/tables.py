@@ -23,6 +23,8 @@ class Share(Base):
     """The words that it shows. A link from before there were words shows none."""
     burns_subtitles: Mapped[bool] = mapped_column(default=False, server_default=false())
     title: Mapped[str]
+    follows_reviews: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Nobody typed its title, so it names whoever is now known to speak there."""
     created_by: Mapped[str]
     created_at: Mapped[datetime] = mapped_column(default=now)
     expires_at: Mapped[datetime]

@@ -1,14 +1,14 @@
 """A show's words by speaker."""
 
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import compress, groupby
 from typing import Literal
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload
 
-from app.archive.segments.layout import Span
+from app.archive.segments.layout import Span, overlap_ms
 from app.archive.segments.service import voice_name
 from app.archive.segments.writing import on_air
 from app.archive.tables.segments import Segment
@@ -16,6 +16,7 @@ from app.archive.tables.shows import Show
 from app.archive.tables.words import Quote, Transcript
 from app.archive.words.reading import quotes_in, words_in
 from app.archive.words.subtitles import cues_of
+from app.archive.words.writing import settled_spans
 from app.core.errors import Conflict, NotFound
 from app.core.formatting import clock, written
 from app.core.settings import get_settings
@@ -27,12 +28,13 @@ TranscriptFormat = Literal["srt", "vtt", "txt"]
 
 @dataclass
 class Paragraph:
-    """One segment's quotes; or, with none, speech that was not transcribed."""
+    """One segment's quotes; or, with none, speech that was not transcribed, or was erased."""
 
     start_ms: int
     end_ms: int
     segment: Segment | None
     quotes: list[Quote] = field(default_factory=list)
+    is_erased: bool = False
 
     @property
     def name(self) -> str:
@@ -53,6 +55,8 @@ def paragraphs_of(session: Session, show_id: int) -> list[Paragraph]:
         for start, end in unclear
         if not any(quote.is_checked and quote.start_ms < end and quote.end_ms > start for quote in quotes)
     ]
+    erased = set(settled_spans(session, session.get_one(Show, show_id))[1])
+    gaps += [Paragraph(start, end, None, is_erased=True) for start, end in erased]
     paragraphs: list[Paragraph] = []
     parts: list[Quote | Paragraph] = [*quotes, *gaps]
     for part in sorted(parts, key=lambda part: part.start_ms):
@@ -89,7 +93,8 @@ def transcript_file(session: Session, show: Show, kind: TranscriptFormat, zone: 
 
 def _as_text(paragraph: Paragraph) -> str:
     if not paragraph.quotes:
-        return f"[{clock(paragraph.start_ms)}] (not transcribed until {clock(paragraph.end_ms)})"
+        cause = "erased" if paragraph.is_erased else "not transcribed"
+        return f"[{clock(paragraph.start_ms)}] ({cause} until {clock(paragraph.end_ms)})"
     mark = " ✓" if all(quote.is_checked for quote in paragraph.quotes) else ""
     return (
         f"[{clock(paragraph.start_ms)}] {paragraph.name}{mark}\n{' '.join(q.text for q in paragraph.quotes)}"
@@ -124,6 +129,13 @@ def citation(session: Session, show: Show, span: Span, zone: ZoneInfo) -> str:
     ]
     start_ms, end_ms = said[0][1][0].start_ms, said[-1][1][-1].end_ms
     source = ", ".join(filter(None, [show.title, _whereabouts(show, start_ms, zone)]))
-    label = "" if all(quote.is_checked for quote, _ in said) else " (automatic transcript)"
+    doubts = {
+        "automatic transcript": not all(quote.is_checked for quote, _ in said),
+        "speaker recognised automatically": any(
+            (segment := segments.get(quote.segment_id)) and segment.status == "named" for quote, _ in said
+        ),
+        "some words were erased": any(overlap_ms(span, each) for each in settled_spans(session, show)[1]),
+    }
+    label = f" ({'; '.join(compress(doubts, doubts.values()))})" if any(doubts.values()) else ""
     link = f"{get_settings().base_url}/shows/{show.id}?t={start_ms / 1000}&end={end_ms / 1000}"
     return "\n".join([*lines, source + label, link])

@@ -21,7 +21,7 @@ from celebvoices.words import COMPILED_BYTES, DOWNLOAD_BYTES, MEMORY_BYTES
 
 CORE_SECONDS_AN_HOUR = 360
 """Measured with AVX2 alone, so newer processors beat the estimate."""
-BYTES_AN_HOUR = 300_000
+BYTES_AN_HOUR = 350_000
 
 
 class WordsSetup(Schema):

@@ -91,13 +91,13 @@ def test_a_long_sentence_becomes_short_cues_that_lose_no_word():
 def test_exports_and_citations_give_no_suggested_name(client):
     show = f"/api/v1/shows/{show_of_two()}"
     files = {kind: client.get(f"{show}/transcript.{kind}").text for kind in ("srt", "vtt", "txt")}
-    assert files["srt"].startswith("1\n00:00:01,000 --> 00:00:03,000\nWe will built homes.\n\n2\n")
+    assert files["srt"].startswith("1\n00:00:01,000 --> 00:00:02,999\nWe will built homes.\n\n2\n")
     assert "00:00:10.000 --> 00:00:12.000\n<v Voice 2>Thank you, Minister.\n" in files["vtt"]
     assert f"[0:01] {AWKWARD_NAME}\nWe will built homes. That is all.\n\n[0:10] Voice 2" in files["txt"]
     assert client.get(f"{show}/citation?start=3.5&end=11").json()["text"].splitlines()[:3] == [
         f"“is all.” — {AWKWARD_NAME}",
         "“Thank you,” — Unnamed voice 2",
-        "News, One, 1 Jul 2026, 20:00 UTC (automatic transcript)",
+        "News, One, 1 Jul 2026, 20:00 UTC (automatic transcript; speaker recognised automatically)",
     ]
     assert client.get(f"/api/v1/shows/{air([])}/transcript.srt").status_code == 409
 
@@ -126,3 +126,26 @@ def test_a_share_shows_its_own_words_and_not_those_of_its_lead_in(client, client
         page, cues = (client_as(None).get(share.json()["url"] + suffix).text for suffix in ("", "/clip.vtt"))
         assert (f"“{text}”" in page, "homes" in page, "Rui" in page) == (True, False, False)
         assert cues.splitlines()[3:] == [text]
+
+
+def test_a_shares_title_follows_reviews_unless_it_was_typed_and_an_erasure_revokes_it(client, client_as):
+    show, stranger = show_of_two(), client_as(None)
+    ours, typed, others = (
+        client.post(f"/api/v1/shows/{show}/shares", json={"start": 1, "end": 2.9} | more).json()["url"]
+        for more in ({}, {"title": "Homes"}, {"start": 10, "end": 11.4, "lead_in": 9})
+    )
+    assert "Zé" in stranger.get(ours).text
+    ana, _ = (each["speaker_id"] for each in client.get(f"/api/v1/shows/{show}/segments").json()["items"])
+    client.post(
+        f"/api/v1/speakers/{(heir := enrol('Heir'))}/merge", json={"source_id": ana}
+    ).raise_for_status()
+    page = stranger.get(ours).text
+    assert ("<h1>Heir, News, 0:01</h1>" in page, "Zé" in page, "recognised automatically" in page) == (
+        True,
+        False,
+        True,
+    )
+    assert "<h1>Homes</h1>" in stranger.get(typed).text
+    client.delete(f"/api/v1/speakers/{heir}?erase_descriptions=true").raise_for_status()
+    assert [stranger.get(url).status_code for url in (ours, typed, others)] == [410, 410, 200]
+    assert "[0:00] (erased until 0:09)" in client.get(f"/api/v1/shows/{show}/transcript.txt").text
