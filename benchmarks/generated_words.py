@@ -16,6 +16,7 @@ from app.archive.tables.shows import Show
 from app.archive.tables.words import Quote, Transcript
 from app.archive.words.keys import key_of
 from app.archive.words.terms import terms_of
+from app.archive.words.writing import layout_of
 from app.core.database import get_database, transaction
 from benchmarks.generated_rows import gather_statistics, insert_rows
 
@@ -79,6 +80,7 @@ def add_words() -> None:
         for show in track(session.scalars(select(Show).order_by(Show.id)).all(), "Generating words"):
             ranks = np.searchsorted(shares, random.uniform(0, shares[-1], (show.duration_ms or 0) // WORD_MS))
             insert_rows(session, "quotes", _COLUMNS, sorted(_rows(session, show, words[ranks].tolist())))
+            heard, layout = [[0, show.duration_ms]], layout_of(session, show)
             session.add(
-                Transcript(show_id=show.id, track=1, status="ready", version=1, heard=[[0, show.duration_ms]])
+                Transcript(show_id=show.id, track=1, status="ready", version=1, heard=heard, layout=layout)
             )

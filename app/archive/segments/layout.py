@@ -44,6 +44,17 @@ def without(span: Span, cuts: Iterable[Span]) -> list[Span]:
     return [(a, b) for a, b in (*left, (start, end)) if b > a]
 
 
+def joined(spans: Iterable[Sequence[int]], within_ms: int = 0) -> list[list[int]]:
+    """Sorted, with those that touch or lie that near made one."""
+    runs: list[list[int]] = []
+    for start, end in sorted(map(tuple, spans)):
+        if runs and start - within_ms <= runs[-1][1]:
+            runs[-1][1] = max(runs[-1][1], end)
+        else:
+            runs.append([start, end])
+    return runs
+
+
 def remainders(span: Span, cuts: Sequence[Span]) -> list[Span]:
     return [(a, b) for a, b in without(span, cuts) if (a, b) == span or b - a >= SHORTEST_REMAINDER_MS]
 

@@ -10,7 +10,7 @@ from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from app.archive.events import QuotesChanged
-from app.archive.segments.layout import Span, overlap_ms
+from app.archive.segments.layout import Span, joined, overlap_ms
 from app.archive.tables.segments import COUNTED, Segment
 from app.archive.tables.shows import Show
 from app.archive.tables.words import Correction, Quote, Transcript, packed_times
@@ -23,6 +23,8 @@ from app.core.records import batches
 from celebvoices.words.text import NEAR_MS, Word, owners, text_of
 
 type Edit = Callable[[list[Word]], Iterable[Word]]
+FEW_PLACES = 20
+"""With changes in more, it is quicker to lay out the whole show."""
 _COLUMNS = [column.name for column in Quote.__table__.columns]
 
 
@@ -49,18 +51,21 @@ def replace_automatic(session: Session, show: Show, spans: Sequence[Span], words
         )
 
 
+def layout_of(session: Session, show: Show) -> list[list[int]]:
+    return [[show.recency, show.channel_id or 0], *map(list, _segments(session, show.id, WHOLE_SHOW))]
+
+
 def follow_segments(session: Session, show: Show, transcript: Transcript) -> bool:
     """Give words to the segments that now hold them. Gives whether any segment had changed."""
-    present = [[show.recency, show.channel_id or 0], *map(list, _segments(session, show.id, WHOLE_SHOW))]
-    former, transcript.is_stale = transcript.layout, False
+    present, former, transcript.is_stale = layout_of(session, show), transcript.layout, False
     if present == former:
         return False
     transcript.layout = present
-    if present[:1] != former[:1]:
-        rewrite(session, show, WHOLE_SHOW)
-    else:
-        changed = set(map(tuple, present[1:])) ^ set(map(tuple, former[1:]))
-        rewrite(session, show, (min(row[0] for row in changed), max(row[1] for row in changed)))
+    changed = joined((row[:2] for row in set(map(tuple, present[1:])) ^ set(map(tuple, former[1:]))), 30_000)
+    for start_ms, end_ms in (
+        changed if present[:1] == former[:1] and len(changed) <= FEW_PLACES else [WHOLE_SHOW]
+    ):
+        rewrite(session, show, (start_ms, end_ms))
     return True
 
 

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from app.archive.counting.counted import counted_shows
 from app.archive.counting.packing import Records
 from app.archive.counting.sources import open_archive
+from app.archive.segments.layout import joined
 from app.archive.tables.shows import Show
 from app.archive.tables.speakers import Speaker
 from app.core.errors import Gone, NotFound
@@ -30,13 +31,7 @@ def reel_path(reel_id: int) -> Path:
 
 def _with_lead_in(ranges: Iterable[tuple[int, int]], lead_in_ms: int) -> list[tuple[int, int]]:
     """Ranges in order of their starts, joined where a lead-in would play something twice."""
-    joined: list[tuple[int, int]] = []
-    for start_ms, end_ms in ranges:
-        if joined and start_ms - lead_in_ms <= joined[-1][1]:
-            joined[-1] = joined[-1][0], max(joined[-1][1], end_ms)
-        else:
-            joined.append((max(0, start_ms - lead_in_ms), end_ms))
-    return joined
+    return [(max(0, start_ms - lead_in_ms), end_ms) for start_ms, end_ms in joined(ranges, lead_in_ms)]
 
 
 def _is_repeat(segments: Records, played: Records) -> Mask:

@@ -1,11 +1,11 @@
 """Transcribing one show. Each batch is stored as it comes, so that another attempt carries on from there."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session, joinedload
 
-from app.archive.segments.layout import Span
+from app.archive.segments.layout import Span, joined
 from app.archive.shows.files import may_have_changed, require_media, verify_media
 from app.archive.shows.results import record_results
 from app.archive.tables.channels import ChannelWords
@@ -47,7 +47,7 @@ def transcribe_show(run: Run) -> None:
         show, transcript, present_scope = _state(session, run)
         transcript.status, transcript.error = "off" if present_scope == "off" else "ready", None
         if present_scope != "off":
-            transcript.heard = _joined([*transcript.heard, *(turn[:2] for turn in wanted)])
+            transcript.heard = joined([*transcript.heard, *(turn[:2] for turn in wanted)])
             transcript.is_limited = bool(scope != "all" and pending(turns, transcript.heard, "all"))
             transcript.finished_at = now()
             record_results(session, JOB, recipe(), Show.id == show.id)
@@ -143,19 +143,9 @@ def _store(session: Session, show: Show, transcript: Transcript, batch: Sequence
     spans = [span for span, _ in new]
     replace_automatic(session, show, spans, [word for each in batch for word in each.words])
     still = [left for start, end in transcript.unclear for left in unheard((start, end), spans)]
-    transcript.unclear = _joined([*still, *(span for span, is_unclear in new if is_unclear)])
+    transcript.unclear = joined([*still, *(span for span, is_unclear in new if is_unclear)])
     transcript.unclear_ms = sum(end - start for start, end in transcript.unclear)
-    transcript.heard = _joined([*transcript.heard, *spans])
-
-
-def _joined(spans: Iterable[Sequence[int]]) -> list[list[int]]:
-    joined: list[list[int]] = []
-    for start, end in sorted(map(tuple, spans)):
-        if joined and start <= joined[-1][1]:
-            joined[-1][1] = max(joined[-1][1], end)
-        else:
-            joined.append([start, end])
-    return joined
+    transcript.heard = joined([*transcript.heard, *spans])
 
 
 def _is_outranked(run: Run) -> bool:
