@@ -139,6 +139,7 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("transcripts", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_transcripts_is_stale"), ["is_stale"], unique=False)
+        batch_op.create_index("ix_transcripts_state", ["status", "is_limited", "show_id", "unclear_ms"])
 
     with op.batch_alter_table("archive", schema=None) as batch_op:
         batch_op.add_column(sa.Column("words", sa.Text(), server_default="ask", nullable=False))

@@ -18,6 +18,8 @@ class Transcript(Base):
     """How far a show's words have come. A show without one has none."""
 
     __tablename__ = "transcripts"
+    # Every search asks this of all shows, and the rows are long.
+    __table_args__ = (Index("ix_transcripts_state", "status", "is_limited", "show_id", "unclear_ms"),)
 
     show_id: Mapped[int] = mapped_column(ForeignKey("shows.id", ondelete="CASCADE"), primary_key=True)
     status: Mapped[WordsStatus] = mapped_column(Text, default="queued")

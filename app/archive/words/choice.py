@@ -21,4 +21,4 @@ def scope_of(show: Show, choice: WordsChoice) -> ChannelWords:
 def lacks_words() -> ColumnElement[bool]:
     """Of a show: some or all of its speech has not been through the network."""
     whole = select(Transcript.show_id).filter_by(status="ready", is_limited=False)
-    return ~whole.where(Transcript.show_id == Show.id).exists()
+    return Show.id.not_in(whole.correlate(None))

@@ -51,7 +51,8 @@ def gaps_of(session: Session, wanted: QuoteFilter, zone: ZoneInfo) -> WordGaps:
     count = session.scalar(lacking.with_only_columns(func.count(Show.id))) or 0
     latest = session.scalars(lacking.order_by(Show.recency, Show.id).limit(NAMED_GAPS)) if count else ()
     unclear = select(func.sum(Transcript.unclear_ms)).where(Transcript.unclear_ms > 0)
-    unclear_ms = session.scalar(unclear.where(Transcript.show_id.in_(shows.with_only_columns(Show.id))))
+    # Adding 0 keeps the planner to the index.
+    unclear_ms = session.scalar(unclear.where((Transcript.show_id + 0).in_(shows.with_only_columns(Show.id))))
     return WordGaps(
         shows=count,
         latest=list(map(ShowFacts.model_validate, latest)),

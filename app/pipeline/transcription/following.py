@@ -9,7 +9,7 @@ from app.archive.tables.shows import Show
 from app.archive.tables.words import Transcript
 from app.archive.words.writing import follow_segments
 from app.core.records import batches
-from app.jobs import enqueue
+from app.jobs import Priority, enqueue
 from app.pipeline.transcription import FOLLOWING_JOB
 from app.pipeline.transcription.requests import request_rest
 
@@ -38,4 +38,4 @@ def stale_shows(session: Session, limit: int) -> list[int]:
 
 def follow_later(session: Session) -> None:
     if stale_shows(session, 1):
-        enqueue(session, FOLLOWING_JOB)
+        enqueue(session, FOLLOWING_JOB, priority=Priority.BACKLOG)

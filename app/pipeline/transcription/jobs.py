@@ -6,7 +6,7 @@ from app.archive.tables.words import Transcript
 from app.archive.words.choice import archive_choice
 from app.core.database import transaction
 from app.core.settings import get_settings
-from app.jobs import Priority, Run, enqueue, handler, on_start
+from app.jobs import Priority, Run, Wait, enqueue, handler, on_start
 from app.pipeline.queues import MATCHING, WORDS
 from app.pipeline.transcription import FOLLOWING_JOB, JOB, PREPARING_JOB
 from app.pipeline.transcription.following import SHOWS_AT_ONCE, follow_now, stale_shows
@@ -64,8 +64,10 @@ def request_network() -> None:
     is_binding=True,
 )
 def follow_stale(run: Run) -> None:
-    while True:
-        with locked_archive(run) as (session, _):
+    """A little at a time, so that no matching waits for it."""
+    for _ in range(10):
+        with locked_archive(run) as (session, _archive):
             if not (show_ids := stale_shows(session, SHOWS_AT_ONCE)):
                 return
             follow_now(session, show_ids)
+    raise Wait(Message("after_more_urgent"), 0)
