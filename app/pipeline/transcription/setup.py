@@ -19,7 +19,7 @@ from app.pipeline.transcription.requests import could_get_words
 from celebvoices.base.messages import Message
 from celebvoices.words import COMPILED_BYTES, DOWNLOAD_BYTES, MEMORY_BYTES
 
-CORE_SECONDS_AN_HOUR = 360
+CORE_SECONDS_AN_HOUR = 400
 """Measured with AVX2 alone, so newer processors beat the estimate."""
 BYTES_AN_HOUR = 350_000
 
