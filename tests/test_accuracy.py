@@ -19,7 +19,7 @@ BOUNDS = {
     ("classic", "wild"): ({"false_hits_per_hour": 2}, {}),
     ("classic", "sitcom"): ({"identity_error": 101.5}, {}),  # it names next to nothing, and so no stranger
 }
-IN_ACCEPTANCE = [("neural", "wild"), ("classic", "studio"), ("classic", "wild")]
+IN_ACCEPTANCE = [("neural", "studio"), ("neural", "wild"), ("classic", "studio"), ("classic", "wild")]
 
 
 @pytest.mark.parametrize(("engine", "suite"), [each for each in BOUNDS if each not in IN_ACCEPTANCE])

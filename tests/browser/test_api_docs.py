@@ -1,4 +1,4 @@
-from tests.browser.test_every_page import AXE, SERIOUS
+from tests.browser.audit import AXE, SERIOUS
 
 
 def test_the_api_reference_draws_offline_and_is_accessible(start_server, open_page):

@@ -166,7 +166,7 @@ def test_a_summary_claims_no_more_than_is_known(configure, date_only, when):
             "aired_at": "2026-03-02T00:00Z",
             "date_only": date_only,
         },
-        segments=[{"start": 0, "end": 5, "confidence": 0.999, "status": "named", "url": ""}],
+        segments=[{"id": 1, "start": 0, "end": 5, "confidence": 0.999, "status": "named", "url": ""}],
         start=0,
         end=5,
         seconds=5,
