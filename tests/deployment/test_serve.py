@@ -18,7 +18,7 @@ def test_no_process_outlives_the_service(start_server, stop):
     with start_server(engine="classic", web_processes=2) as server:
         wait_until(lambda: "Engine: classic" in server.log)
         supervisor = psutil.Process(server.process.pid)
-        wait_until(lambda: len(supervisor.children()) == 4)
+        wait_until(lambda: len(supervisor.children()) == 5)  # two for the web, and three workers
         children = supervisor.children(recursive=True)
         server.process.send_signal(stop)
         assert server.process.wait(60) == (0 if stop == signal.SIGINT else -stop)
