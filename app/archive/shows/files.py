@@ -57,10 +57,10 @@ def may_have_changed(show: Show) -> bool:
     return status.st_size != show.size_bytes or status.st_ctime > show.created_at.timestamp()
 
 
-def require_same_media(show: Show) -> Path:
+def require_same_media(show: Show, progress: Callable[[], object] = lambda: None) -> Path:
     """The very recording that the show had. It is read whole only if it may have changed."""
     if may_have_changed(show):
-        verify_media(show, lambda: None)
+        verify_media(show, progress)
     return require_media(show)
 
 

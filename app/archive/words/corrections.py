@@ -11,7 +11,7 @@ from app.archive.tables.archive import lock_archive
 from app.archive.tables.segments import Segment
 from app.archive.tables.shows import Show
 from app.archive.tables.words import TICK_MS, Correction, Transcript
-from app.archive.words.reading import is_in, words_in
+from app.archive.words.reading import is_in, words_near
 from app.archive.words.sentences import LONGEST_MS
 from app.archive.words.terms import tokens
 from app.archive.words.writing import rewrite, settled_spans
@@ -22,7 +22,7 @@ from app.core.errors import Conflict, Invalid
 from app.core.formatting import clock
 from app.core.records import fetch
 from celebvoices.base.messages import Message
-from celebvoices.words.text import NEAR_MS, Word, text_of
+from celebvoices.words.text import Word, text_of
 
 EDGE_MS = 200
 """Another run may place a word a little earlier or later, and must not say it twice."""
@@ -42,9 +42,7 @@ def correct(session: Session, show_id: int, span: Span, text: str, seen_text: st
         raise Invalid(f"Correct a stretch of this show that lasts up to {clock(LONGEST_MS)}.", field="end")
     if any(overlap_ms(span, each) for each in settled_spans(session, show)[1]):
         raise Conflict("The words there were erased with a deleted speaker.")
-    near = [
-        word for _, own in words_in(session, show.id, (span[0] - NEAR_MS, span[1] + NEAR_MS)) for word in own
-    ]
+    near = words_near(session, show.id, span)
     old = [word for word in near if is_in(word, [span])]
     if seen_text is not None and seen_text.split() != text_of(old).split():
         raise StaleWords(f"These words have changed since you read them. They are now: “{text_of(old)}”")

@@ -12,7 +12,7 @@ from app.archive.tables.words import Quote
 from app.archive.words.sentences import LONGEST_MS
 from app.core.formatting import excerpt
 from app.core.records import batches
-from celebvoices.words.text import Word
+from celebvoices.words.text import NEAR_MS, Word
 
 WHOLE_SHOW = (0, 2**40)
 
@@ -34,6 +34,12 @@ def words_in(session: Session, show_id: int, span: Span) -> list[tuple[Quote, li
     """Each quote that has words in that time, with those words."""
     quotes = session.scalars(quotes_in(show_id, span))
     return [(quote, own) for quote in quotes if (own := [w for w in quote.words if is_in(w, [span])])]
+
+
+def words_near(session: Session, show_id: int, span: Span) -> list[Word]:
+    """Those in that time, with their neighbours."""
+    around = span[0] - NEAR_MS, span[1] + NEAR_MS
+    return [word for _, own in words_in(session, show_id, around) for word in own]
 
 
 class Said(NamedTuple):

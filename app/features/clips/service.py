@@ -15,7 +15,7 @@ from app.archive.segments.layout import Span, overlap_ms
 from app.archive.tables.segments import Segment
 from app.archive.tables.shows import Show
 from app.archive.tables.words import Quote
-from app.archive.words.reading import words_in
+from app.archive.words.reading import words_in, words_near
 from app.archive.words.subtitles import cues_of
 from app.core.disk import require_space
 from app.core.errors import Invalid
@@ -102,9 +102,7 @@ def clip_between(session: Session, show_id: int, wanted: StretchOptions) -> Clip
     if not span[0] < span[1] <= span[0] + LONGEST_MS or span[0] >= (show.duration_ms or 0):
         raise Invalid("Choose a stretch of this show, of up to an hour.", field="end")
     words = words_in(session, show.id, span)
-    near = [
-        word for _, own in words_in(session, show.id, (span[0] - NEAR_MS, span[1] + NEAR_MS)) for word in own
-    ]
+    near = words_near(session, show.id, span)
     start_ms, end_ms = span
     if any(word.start_ms == start_ms for word in near):
         start_ms = max([start_ms - BEFORE_MS, *(word.end_ms for word in near if word.end_ms <= start_ms)])

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session, joinedload
 
-from app.archive.segments.layout import Span, joined
-from app.archive.shows.files import may_have_changed, require_media, verify_media
+from app.archive.segments.layout import Span, joined, overlap_ms
+from app.archive.shows.files import require_same_media
 from app.archive.shows.results import record_results
 from app.archive.tables.channels import ChannelWords
 from app.archive.tables.shows import Show, StageResult
@@ -109,9 +109,8 @@ def _sound_of(run: Run, show: Show) -> Audio:
     """An original that was imported in place may be gone by now. The playback copy has the same clock."""
     assert show.analysis
     try:
-        if may_have_changed(show):
-            verify_media(show, run.progress)
-        return Audio(require_media(show), show.analysis.track, surveying=lambda seconds: run.progress())
+        source = require_same_media(show, run.progress)
+        return Audio(source, show.analysis.track, surveying=lambda seconds: run.progress())
     except Conflict:
         if (copy := copy_path(show)) and copy.exists():
             return Audio(copy)
@@ -134,7 +133,7 @@ def _passages(
 
 def _needs(turn: Turn, left: list[Span]) -> bool:
     """More than a margin of the turn is in what is left of the passage."""
-    shared_ms = sum(max(0, min(turn.end_ms, end) - max(turn.start_ms, start)) for start, end in left)
+    shared_ms = sum(overlap_ms(turn[:2], span) for span in left)
     return shared_ms >= min(500, (turn.end_ms - turn.start_ms) / 2)
 
 
