@@ -78,7 +78,7 @@ def title_of(session: Session, show: Show, span: Span, words: Words) -> tuple[st
     )
     segments = session.scalars(near).all()
     owners = {quote.segment_id for quote, _ in words}
-    heard = [each for each in segments if (each.start_ms, each.end_ms) == span][:1] or [
+    heard = [each for each in segments if (each.start_ms, each.end_ms) == span] or [
         each
         for each in segments
         if (each.id in owners if words else overlap_ms(span, (each.start_ms, each.end_ms)) > 250)

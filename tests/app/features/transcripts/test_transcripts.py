@@ -149,3 +149,9 @@ def test_a_shares_title_follows_reviews_unless_it_was_typed_and_an_erasure_revok
     client.delete(f"/api/v1/speakers/{heir}?erase_descriptions=true").raise_for_status()
     assert [stranger.get(url).status_code for url in (ours, typed, others)] == [410, 410, 200]
     assert "[0:00] (erased until 0:09)" in client.get(f"/api/v1/shows/{show}/transcript.txt").text
+
+
+def test_a_clip_of_two_turns_with_the_same_times_is_titled_with_neither_name(client):
+    show = air([(enrol("Ana"), 0, 9, "named"), (None, 0, 9, "unknown")])
+    stranger = client.get(f"/api/v1/shows/{show}/segments?status=unknown").json()["items"][0]["id"]
+    assert client.post(f"/api/v1/segments/{stranger}/shares").json()["title"] == "News, 0:00"
